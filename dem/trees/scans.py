@@ -1,0 +1,101 @@
+"""The two passes over sorted numeric attributes that take most of C4.5's time, compiled.
+
+`order` is always a matrix with one line an attribute: a node's rows sorted by that attribute's
+value, missing values last. Plain loops keep the first compilation short.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from dem.trees.nodes import TOLERANCE
+
+# C4.5 puts no threshold between values that are closer than this.
+_RESOLUTION = 1e-5
+
+
+@njit(cache=True, nogil=True)
+def keep_rows(order: np.ndarray, wanted: np.ndarray, kept: np.ndarray) -> None:
+    """Copy the wanted rows of flat `order` to `kept`, which may be the start of `order`."""
+    filled = 0
+    for row in order:
+        if filled == len(kept):
+            break
+        kept[filled] = row
+        filled += wanted[row]
+
+
+@njit(cache=True, nogil=True)
+def _n_log_n(weight: float, known: np.ndarray) -> float:
+    whole = int(weight)
+    if whole == weight and 0 <= whole < len(known):
+        return known[whole]
+    return weight * math.log2(weight) if weight > TOLERANCE else 0.0
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def best_cuts(
+    values: np.ndarray,
+    numeric: np.ndarray,
+    order: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    counts: np.ndarray,
+    min_cases: float,
+    logs: np.ndarray,
+    sides: np.ndarray,
+    found: np.ndarray,
+) -> None:
+    """Fill a line of `found` for each numeric attribute that some cut gains information on.
+
+    A line holds the gain (after the release 8 correction), the weights below and above the
+    cut, and the midpoint of the cut. `logs` tabulates n log n; `sides` is 2 × classes of scratch.
+    """
+    classes = len(counts)
+    below, known = sides[0], sides[1]
+    for line in range(len(numeric)):
+        column, rows = values[numeric[line]], order[line]
+        total = 0.0
+        for label in range(classes):
+            below[label], known[label] = 0.0, counts[label]
+            total += counts[label]
+        end, known_total = len(rows), total
+        while end > 0 and math.isnan(column[rows[end - 1]]):
+            end -= 1
+            known[targets[rows[end]]] -= weights[rows[end]]
+            known_total -= weights[rows[end]]
+        if end < 2 or column[rows[0]] == column[rows[end - 1]]:
+            continue
+        least = 0.1 * known_total / classes
+        least = min_cases if least <= min_cases else 25.0 if least > 25.0 else least
+        least = (least if least > min_cases else min_cases) - TOLERANCE
+        before = _n_log_n(known_total, logs)
+        for label in range(classes):
+            before -= _n_log_n(known[label], logs)
+
+        cuts, best_gain, best_below, best_position = 0, 0.0, 0.0, 0
+        weight_below, previous = 0.0, column[rows[0]]
+        for position in range(end):
+            row = rows[position]
+            value = column[row]
+            if previous + _RESOLUTION < value and weight_below >= least:
+                if known_total - weight_below < least:
+                    break
+                cuts += 1
+                after = _n_log_n(weight_below, logs) + _n_log_n(known_total - weight_below, logs)
+                for label in range(classes):
+                    if known[label] > 0:
+                        after -= _n_log_n(below[label], logs)
+                        after -= _n_log_n(known[label] - below[label], logs)
+                gain = (before - after) / total
+                if gain > best_gain + TOLERANCE:
+                    best_gain, best_below, best_position = gain, weight_below, position
+            below[targets[row]] += weights[row]
+            weight_below += weights[row]
+            previous = value
+        if best_position:
+            found[line, 0] = best_gain - math.log2(cuts) / total
+            found[line, 1] = best_below
+            found[line, 2] = known_total - best_below
+            found[line, 3] = column[rows[best_position - 1]] / 2 + column[rows[best_position]] / 2
