@@ -1,0 +1,1 @@
+"""Text and labels: sentences, tag schemes, file formats and the catalogue."""

@@ -1,0 +1,33 @@
+"""Normal forms of words, for features and for grouping spellings. The text itself is never changed."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+_UNSPOKEN = regex.compile(r"[\p{Mn}\p{Cf}\u0640\u06e5\u06e6]")  # marks, direction controls, tatweel
+_ARABIC_LETTER = regex.compile(r"[\p{Arabic}&&\p{L}]", regex.V1)
+_SPELLINGS = str.maketrans("أإآٱىیةکہھ", "ااااييهكهه")
+_PROCLITICS = regex.compile(r"[وف]?(?:[بك]?ال|لل)(?=..)|[وف]?[بلك](?=...)|[وف](?=..)")
+
+
+def is_arabic(text: str) -> bool:
+    return _ARABIC_LETTER.search(text) is not None
+
+
+def undiacritised(word: str) -> str:
+    # Composing first keeps the hamza on its letter.
+    return _UNSPOKEN.sub("", unicodedata.normalize("NFKC", word))
+
+
+@lru_cache(maxsize=1 << 18)
+def normalise(word: str) -> str:
+    """Lower case, no diacritics, and one spelling of alif, ya and ta marbuta. May be empty."""
+    return undiacritised(word).translate(_SPELLINGS).lower()
+
+
+def split_clitics(normal: str) -> tuple[str, str]:
+    """What may be a conjunction, preposition and article at the front of a normal form, and the rest."""
+    found = _PROCLITICS.match(normal)
+    cut = found.end() if found else 0
+    return normal[:cut], normal[cut:]

@@ -1,0 +1,123 @@
+"""The corpora that have a name: where they come from, their terms, and the task they are used for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+WHOLE = "all"  # the one split of a corpus that has no splits
+
+
+class Download(NamedTuple):
+    file: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    description: str
+    citation: str
+    terms: str
+    address: str = ""  # empty where users supply the files
+    splits: Mapping[str, Download] = field(default_factory=dict)
+    task: Mapping[str, str] = field(default_factory=dict)  # renames types
+    only_task_types: bool = False
+    spaces_in_tokens: bool = False
+    why_missing: str = ""
+    public_alternative: str = ""
+
+
+_GITHUB = "https://raw.githubusercontent.com"
+_ENTRIES = (
+    Entry(
+        "bedaya",
+        "Classical Arabic history: part of Ibn Kathir's al-Bidaya wa-l-Nihaya",
+        "Majadly and Sagi (2021), Dynamic Ensembles in Named Entity Recognition for Historical Arabic Texts",
+        "Published for research; no licence stated",
+        f"{_GITHUB}/muhammad-majadly/Bedaya-dataset/33dff6f9ca28077045e6b04c69df48b088030776/",
+        {WHOLE: Download("Bedaya.xlsx", "925a5dc9c17a58aa049871b5604d74a0069ec80b16510640e530b596bae94c09")},
+    ),
+    Entry(
+        "caner",
+        "Classical Arabic hadith: CANERCorpus, as PERS, LOC and ORG",
+        "Salah and Zakaria (2018), Building the Classical Arabic Named Entity Recognition Corpus",
+        "Freely available; copyright UKM",
+        f"{_GITHUB}/RamziSalah/Classical-Arabic-Named-Entity-Recognition-Corpus"
+        "/d19c4db33d1a3d098c76784c7a96d95d5b589095/",
+        {
+            WHOLE: Download(
+                "CANERCorpus.csv", "153a6af91e29198a0d06294dce29042f9c9213586f1a6cb5b0c016b4cbae9c75"
+            )
+        },
+        task={"Pers": "PERS", "Prophet": "PERS", "Loc": "LOC", "Clan": "ORG", "Org": "ORG", "Sect": "ORG"},
+        only_task_types=True,
+    ),
+    Entry(
+        "aner",
+        "Modern Arabic news: ANERcorp, as PERS, LOC and ORG",
+        "Benajiba, Rosso and Benedí Ruiz (2007), ANERsys: An Arabic Named Entity Recognition System "
+        "Based on Maximum Entropy",
+        "CAMeL Lab publishes the corpus under CC BY-SA 4.0; this is a third party's copy",
+        f"{_GITHUB}/HassanAzzam/Arabic-NER/056cbc16483ae7e2a3ff86615cf46ed26af8c743/",
+        {WHOLE: Download("ANERCorp", "4fdc65b6af87f6f83528840a1f3f288b73a9b425f0686fa8740a871d78b06c17")},
+        task={"MISC": "O"},
+        spaces_in_tokens=True,
+    ),
+    Entry(
+        "wnut17",
+        "English social media: the WNUT 2017 shared task",
+        "Derczynski et al. (2017), Results of the WNUT2017 Shared Task on Novel and Emerging Entity "
+        "Recognition",
+        "CC BY 4.0",
+        f"{_GITHUB}/leondz/emerging_entities_17/e52a2d2a71ac1a051ca2d532eef28653c5c02603/",
+        {
+            "train": Download(
+                "wnut17train.conll", "731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5"
+            ),
+            "dev": Download(
+                "emerging.dev.conll", "e053b752b8155113ca66e7db08af5f2f5f43ab993694e4774f1ec5bad42312d8"
+            ),
+            "test": Download(
+                "emerging.test.annotated", "2aa79b764e56ec9264a1b30fdd9b70195bd00ff400b62edd8f399d5f13c178f0"
+            ),
+        },
+    ),
+    Entry(
+        "jnlpba",
+        "English biomedical abstracts: the JNLPBA 2004 shared task",
+        "Kim et al. (2004), Introduction to the Bio-entity Recognition Task at JNLPBA; GENIA project",
+        "CC BY 3.0",
+        f"{_GITHUB}/BaderLab/Biomedical-Corpora/16a661de8ed604dc71da0fcd3d29fcf3bc2ab5ce"
+        "/corpora/NER/CoNLL/BIO/JNLPBA_BIO/",
+        {
+            "train": Download(
+                "train.tsv", "c54f80111b53cb0b02f7bf778397aaa80c4a9f4042348d2750880e5603f4885a"
+            ),
+            "dev": Download("valid.tsv", "33488c4b7645d498c7022a973ca8bbd5c22baf5043f7ec1c1efc856414683a21"),
+            "test": Download("test.tsv", "790fdafde6c220956f81145fbcb6297e251be8b12aeaa1b1067b806d7cc0a543"),
+        },
+        task={"PRGE": "protein", "CLTP": "cell_type", "CLLN": "cell_line"},
+    ),
+    Entry(
+        "noor",
+        "Classical Arabic history: NoorCorp",
+        "Sajadi and Minaei (2017)",
+        "From its authors",
+        why_missing="NoorCorp is not published. Ask its authors, Sajadi and Minaei, for a copy",
+        public_alternative="caner",
+    ),
+    Entry(
+        "conll2003",
+        "English news: the CoNLL-2003 shared task",
+        "Tjong Kim Sang and De Meulder (2003), Introduction to the CoNLL-2003 Shared Task",
+        "Reuters text, which may not be passed on",
+        why_missing="CoNLL-2003 holds Reuters text that may not be passed on. Get your own copy",
+    ),
+    Entry(
+        "sample",
+        "Two short pieces in the style of Arabic chronicles: a model-written, model-labelled demonstration",
+        "Part of this package",
+        "For trying the tool; not a historical source or a benchmark",
+    ),
+)
+CATALOGUE = {entry.name: entry for entry in _ENTRIES}

@@ -1,0 +1,14 @@
+"""The error that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class DemError(ValueError):
+    """Bad input or settings. The message names the cause, and the command line shows it alone."""
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> DemError:
+    names = list(known)
+    guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name, names, n=1))
+    return DemError(f"There is no {kind} named {name!r}.{guess} Choose from: {', '.join(names) or 'none'}.")

@@ -1,0 +1,54 @@
+"""Where files are kept, and how they are read and written safely."""
+
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from corpora.errors import DemError
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("DEM_DATA") or platformdirs.user_data_path("dem")).expanduser()
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("DEM_CACHE") or platformdirs.user_cache_path("dem")).expanduser()
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """The file's text without a byte-order mark. Line ends are left as they are."""
+    try:
+        return path.read_bytes().decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise DemError(f"There is no encoding named {encoding!r}.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise DemError(
+            f"{path}, line {line}: this is not {encoding} text. "
+            "Name its encoding with --encoding, such as cp1256 or utf-16."
+        ) from None
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a draft path for a file or folder, which becomes `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        draft.unlink(missing_ok=True)

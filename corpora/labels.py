@@ -1,0 +1,120 @@
+"""Tags as people write them: mending case, mapping types, and finding broken or look-alike ones."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+
+import regex
+
+from corpora.errors import DemError
+from corpora.model import OUTSIDE, Corpus, Flaw
+from corpora.schemes import split_tag
+
+_TYPE_NAME = regex.compile(r"\p{L}[^\t\r\n]*")
+_RARE_SHARE = 0.1
+
+
+def parse_map(pairs: Iterable[str]) -> dict[str, str]:
+    """Read `--map` values such as `PER=PERS,MISC=O`."""
+    mapping = {}
+    for pair in (pair for group in pairs for pair in group.split(",")):
+        old, _, new = (part.strip() for part in pair.partition("="))
+        if not old or not _TYPE_NAME.fullmatch(new):
+            raise DemError(f"--map takes OLD=NEW, such as PER=PERS or MISC=O, not {pair!r}.")
+        mapping[old] = new
+    return mapping
+
+
+def read_tags(counts: Counter[str], mapping: Mapping[str, str]) -> dict[str, str | None]:
+    """The tag that each written tag stands for, or None if it is broken.
+
+    Spellings that differ in case alone are one type. A file all in lower case is read in upper case.
+    """
+    written = {tag: mapping.get(tag, tag) if _is_broken(tag) or "-" in tag else tag for tag in counts}
+    lower_cased = "o" in counts and OUTSIDE not in counts
+    spellings: dict[str, str] = {}
+    for tag, _ in counts.most_common():
+        if not (lower_cased or _has_lower_prefix(written[tag])):
+            label = split_tag(written[tag])[1]
+            spellings.setdefault(label.casefold(), label)
+
+    def read(tag: str) -> str | None:
+        if tag.upper() == OUTSIDE:
+            return OUTSIDE
+        if _is_broken(tag):
+            return None
+        prefix, label = split_tag(tag[0].upper() + tag[1:] if _has_lower_prefix(tag) else tag)
+        label = spellings.get(label.casefold(), label.upper())
+        return f"{prefix}-{label}" if prefix else label
+
+    return {tag: read(written[tag]) for tag in counts}
+
+
+def _has_lower_prefix(tag: str) -> bool:
+    return tag[:1].islower() and split_tag(tag.upper())[0] not in ("", OUTSIDE)
+
+
+def _is_broken(tag: str) -> bool:
+    prefix, label = split_tag(tag.upper())
+    return prefix != OUTSIDE and (not _TYPE_NAME.fullmatch(label) or label == OUTSIDE)
+
+
+def look_alike(first: str, second: str) -> bool:
+    short, long = sorted((first.casefold(), second.casefold()), key=len)
+    return (
+        (len(short) >= 3 and long.startswith(short))
+        or sorted(short) == sorted(long)
+        or SequenceMatcher(None, short, long).ratio() >= 0.75
+    )
+
+
+def rare_look_alikes(corpus: Corpus) -> list[Flaw]:
+    """Each use of a rare type whose name resembles a common one."""
+    counts = corpus.entity_counts
+    meant = {
+        rare: common
+        for rare in counts
+        for common in counts
+        if counts[rare] <= min(10, _RARE_SHARE * counts[common]) and look_alike(rare, common)
+    }
+    return [
+        Flaw(
+            sentence.source,
+            sentence.lines[span.start] if sentence.lines else 0,
+            f"the rare type {span.label} looks like {meant[span.label]}. "
+            f"If they are one, give --map {span.label}={meant[span.label]}",
+        )
+        for sentence in corpus
+        for span in sentence.spans
+        if span.label in meant
+    ]
+
+
+def agree_on_types(corpora: Sequence[Corpus], mapping: Mapping[str, str]) -> list[Corpus]:
+    """Give the corpora one spelling of each type, and refuse those that seem to name one type twice.
+
+    A type that `mapping` maps to itself is taken to be meant.
+    """
+    spellings: dict[str, str] = {}
+    agreed = [
+        corpus.relabelled({t: s for t in corpus.types if (s := spellings.setdefault(t.casefold(), t)) != t})
+        for corpus in corpora
+    ]
+    for index, later in enumerate(agreed):
+        for earlier in agreed[:index]:
+            own = [label for label in later.types if label not in earlier.types]
+            others = [label for label in earlier.types if label not in later.types]
+            pairs = [
+                (a, b)
+                for a in own
+                for b in others
+                if look_alike(a, b) and mapping.get(a) != a and mapping.get(b) != b
+            ]
+            if pairs:
+                raise DemError(
+                    f"{later.name} has {', '.join(a for a, _ in pairs)} where {earlier.name} has "
+                    f"{', '.join(b for _, b in pairs)}. If they mean the same, give "
+                    f"--map {','.join(f'{a}={b}' for a, b in pairs)}. If they don't, give "
+                    f"--map {','.join(f'{a}={a}' for a, _ in pairs)}."
+                )
+    return agreed

@@ -1,0 +1,95 @@
+"""A corpus from what users type: a name or a path, then perhaps `:split` and a `[slice]`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Literal
+
+from corpora import store
+from corpora.errors import DemError, unknown_name
+from corpora.model import Corpus, join
+from corpora.reading import read_file
+from corpora.splitting import sentence_at, with_sentence_breaks, with_whole_entities
+
+Role = Literal["train", "dev", "test"]
+Source = str | PathLike[str] | Corpus
+
+_BOUND = r"\s*(\d+(?:\.\d+)?%?|)\s*"
+_SLICE = re.compile(rf"(.+)\[{_BOUND}:{_BOUND}\]")
+
+
+def load_corpus(
+    source: Source,
+    role: Role | None = None,
+    *,
+    mapping: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+) -> Corpus:
+    """Read a corpus. With a `role`, pick that split by default and refuse what can't serve in it.
+
+    Test text keeps the sentence breaks that were made without its labels; for any other use, a break
+    inside an entity moves to the entity's end.
+    """
+    mapping = mapping or {}
+    corpus = source if isinstance(source, Corpus) else _read(fspath(source), role, mapping, encoding)
+    corpus = corpus.relabelled(mapping)
+    if role:
+        require_usable(corpus)
+    return corpus if role == "test" else with_whole_entities(corpus)
+
+
+def require_usable(corpus: Corpus) -> None:
+    fatal = [flaw for flaw in corpus.flaws if flaw.fatal]
+    if fatal:
+        more = f" `dem corpora show` lists all {len(fatal):,} such tags." if len(fatal) > 1 else ""
+        raise DemError(f"{fatal[0]}.{more}")
+    if not corpus.entity_counts:
+        raise DemError(
+            f"No entities were found in {corpus.name}: every tag is O. If it was exported from INCEpTION "
+            "with a custom layer, export it as WebAnno TSV instead."
+        )
+
+
+def _read(argument: str, role: Role | None, mapping: Mapping[str, str], encoding: str) -> Corpus:
+    sliced = None if Path(argument).is_file() else _SLICE.fullmatch(argument)
+    whole = sliced[1] if sliced else argument
+    name, _, split = whole.partition(":")
+    path = Path(whole).expanduser()
+    if name in store.names():
+        if path.is_file():
+            raise DemError(f"{whole} is both a corpus name and a file here. For the file, write ./{whole}")
+        parts = [store.read(name, chosen, mapping) for chosen in _splits(name, split, role)]
+    elif path.is_dir():
+        raise DemError(f"{whole} is a folder. Name a file in it.")
+    elif path.exists():
+        parts = [read_file(path, mapping, encoding)]
+    elif re.fullmatch(r"[\w:-]+", whole):
+        raise unknown_name("corpus or file", name, store.names())
+    else:
+        hint = " A slice is written like [:25%] or [1000:5000]." if whole.endswith("]") else ""
+        raise DemError(f"There is no file {whole}.{hint}")
+    corpus = replace(join([with_sentence_breaks(part) for part in parts]), name=argument)
+    return _slice(corpus, sliced[2], sliced[3]) if sliced else corpus
+
+
+def _splits(name: str, split: str, role: Role | None) -> list[str]:
+    known = store.splits(name)
+    if not split and (role is None or known == [store.WHOLE]):
+        return known
+    chosen = split or str(role)
+    if chosen not in known:
+        raise unknown_name(f"split of {name}", chosen, known)
+    return [chosen]
+
+
+def _slice(corpus: Corpus, start: str, end: str) -> Corpus:
+    def sentence(bound: str) -> int:
+        share = bound.endswith("%")
+        return sentence_at(corpus, float(bound[:-1]) * corpus.token_count / 100 if share else float(bound))
+
+    sentences = corpus.sentences[sentence(start or "0") : sentence(end or "100%")]
+    if not sentences:
+        raise DemError(f"The slice {corpus.name} holds no sentences.")
+    return corpus.with_sentences(sentences)

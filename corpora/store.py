@@ -1,0 +1,118 @@
+"""The files behind a corpus name: downloaded, bundled, or added by the user."""
+
+import json
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from corpora.catalogue import CATALOGUE, WHOLE, Entry
+from corpora.errors import DemError
+from corpora.files import atomic, data_folder, sha256
+from corpora.formats import conll
+from corpora.formats.rows import corpus_from_rows
+from corpora.model import OUTSIDE, Corpus
+from corpora.reading import read_file
+
+SAMPLE = "sample"
+_MANIFEST = "added.json"
+_CONLL_SPLITS = {"eng.train": "train", "eng.testa": "dev", "eng.testb": "test"}
+
+
+class NotSupplied(DemError):
+    """A catalogue corpus that the user has yet to add."""
+
+    def __init__(self, name: str) -> None:
+        self.entry = CATALOGUE[name]
+        super().__init__(f"{self.entry.why_missing}, then add it:\n  dem corpora add {name} FILE")
+
+
+def names() -> list[str]:
+    added = sorted(path.parent.name for path in data_folder().glob(f"*/{_MANIFEST}"))
+    return list(dict.fromkeys([*CATALOGUE, *added]))
+
+
+def _added(name: str) -> dict[str, Any]:
+    path = data_folder() / name / _MANIFEST
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def splits(name: str) -> list[str]:
+    if name == SAMPLE:
+        return ["train", "test"]
+    found = list(CATALOGUE[name].splits if name in CATALOGUE else ()) or list(_added(name))
+    if not found:
+        raise NotSupplied(name)
+    return found
+
+
+def is_on_disk(name: str) -> bool:
+    entry = CATALOGUE.get(name)
+    if entry and entry.address:
+        return all((data_folder() / name / file).exists() for file, _ in entry.splits.values())
+    return name == SAMPLE or bool(_added(name))
+
+
+def fetch(entry: Entry, split: str) -> Path:
+    """The verified file of one split, downloaded if it isn't there yet."""
+    file, checksum = entry.splits[split]
+    path = data_folder() / entry.name / file
+    if not path.exists():
+        import pooch
+
+        pooch.get_logger().setLevel("WARNING")
+        try:
+            pooch.retrieve(entry.address + file, checksum, fname=file, path=path.parent)
+        except (OSError, ValueError) as error:
+            raise DemError(
+                f"Could not download {entry.name} from {entry.address}{file} ({error}). "
+                f"A copy of that file can be saved as {path}."
+            ) from None
+    elif sha256(path) != checksum:
+        raise DemError(f"{path} is not the published file: its checksum differs. Move it away to fetch anew.")
+    return path
+
+
+def read(name: str, split: str, mapping: Mapping[str, str]) -> Corpus:
+    if name == SAMPLE:
+        return read_file(Path(__file__).with_name(SAMPLE) / f"{split}.conll", mapping)
+    entry = CATALOGUE.get(name)
+    if entry is None or not entry.address:
+        added = _added(name)[split]
+        corpus = read_file(
+            data_folder() / name / added["file"], {**mapping, **added["map"]}, added["encoding"]
+        )
+        return corpus.relabelled(added["map"])
+    path = fetch(entry, split)
+    if entry.spaces_in_tokens:
+        corpus = corpus_from_rows(path, conll.read_rows_by_last_space(path), {})
+    else:
+        corpus = read_file(path, {})
+    dropped = dict.fromkeys(corpus.types, OUTSIDE) if entry.only_task_types else {}
+    return corpus.relabelled({**dropped, **entry.task})
+
+
+def add(
+    argument: str, file: Path, mapping: Mapping[str, str], encoding: str = "utf-8", replace: bool = False
+) -> str:
+    """Copy a user's file into the data folder as `name` or `name:split`, and return what to call it."""
+    name, _, split = argument.partition(":")
+    split = split or _CONLL_SPLITS.get(file.name, WHOLE)
+    if not re.fullmatch(r"\w[\w-]*:\w[\w-]*", f"{name}:{split}"):
+        raise DemError(
+            f"{argument!r} can't name a corpus: use letters, digits, - and _, as NAME or NAME:SPLIT."
+        )
+    if name in CATALOGUE and not CATALOGUE[name].why_missing:
+        raise DemError(f"{name} is the name of a catalogue corpus. Choose another name for your file.")
+    called = name if split == WHOLE else f"{name}:{split}"
+    added = _added(name)
+    if split in added and not replace:
+        raise DemError(f"{called} has already been added. Give --force to replace it.")
+    stored = f"{split}/{file.name}"
+    with atomic(data_folder() / name / stored) as draft:
+        shutil.copyfile(file, draft)
+    added[split] = {"file": stored, "map": dict(mapping), "encoding": encoding}
+    with atomic(data_folder() / name / _MANIFEST) as draft:
+        draft.write_text(json.dumps(added, indent=2), encoding="utf-8")
+    return called

@@ -1,0 +1,30 @@
+"""Dynamic ensembles of named-entity taggers. Everything public is imported from here."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that the command line starts quickly.
+_HOMES = {
+    "C45Classifier": "dem.trees.c45",
+    "Combiner": "dem.combiners.base",
+    "Corpus": "corpora.model",
+    "DemError": "corpora.errors",
+    "Learner": "learners.base",
+    "Prediction": "learners.prediction",
+    "Sentence": "corpora.model",
+    "Span": "corpora.model",
+    "check_learner": "learners.check",
+    "load_corpus": "corpora.loading",
+    "make_learner": "learners.registry",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dem' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,56 @@
+"""The `dem` command. Each subcommand is the `command` of the module that has its name."""
+
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from corpora.errors import DemError
+
+# The summaries stand here so that --help need not import the commands.
+_COMMANDS = {
+    "run": "Train learners and ensembles on one corpus and score them on another.",
+    "corpora": "List, inspect, fetch, add and convert corpora.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"dem.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except DemError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dem-ner", prog_name="dem")
+def cli() -> None:
+    """Dynamic ensembles of named-entity taggers. `dem run` alone is a short demonstration."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    sys.path.append(os.curdir)  # so that module:Class finds a file in the working folder
+    cli()

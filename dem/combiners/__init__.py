@@ -1,0 +1,1 @@
+"""Ways of turning the members' predictions into one."""

@@ -1,0 +1,27 @@
+"""What a combiner is, and what it is shown."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Literal, Self
+
+from numpy.typing import NDArray
+
+from experiments.panel import Panel
+from learners.base import Component
+from learners.prediction import Prediction
+
+
+class Combiner(Component, ABC):
+    """Chooses each token's label from the members' predictions. One with a `seed` is given the run's."""
+
+    kind: ClassVar[Literal["static", "dynamic"]]
+
+    @abstractmethod
+    def fit(self, panel: Panel, gold: NDArray) -> Self:
+        """`gold` is each token's index into `panel.labels`. Some labels may never occur."""
+
+    @abstractmethod
+    def probabilities(self, panel: Panel) -> NDArray:
+        """Tokens × `panel.labels`. The panel has the members and labels that `fit` saw."""
+
+    def predict(self, panel: Panel) -> Prediction:
+        return Prediction.from_confidences(panel.offsets, panel.labels, self.probabilities(panel))

@@ -1,0 +1,1 @@
+"""The bench: folds, cached predictions, scores, statistics, grids and reports."""

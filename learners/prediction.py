@@ -1,0 +1,164 @@
+"""What every learner, outside tagger and ensemble yields."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from corpora.errors import DemError
+from corpora.model import Sentence, Span
+from corpora.schemes import split_tag
+from learners import chain, tagset
+
+_FLOOR = 1e-6  # keeps a sequence possible when one of its labels has no confidence at all
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Confidences and tags for a run of sentences. Make one with `from_confidences` or `from_spans`."""
+
+    types: tuple[str, ...]  # sorted
+    confidences: NDArray  # float32, tokens × labels; rows need not sum to 1
+    tags: NDArray  # each token's index into `labels`; always valid IOB2
+    offsets: NDArray  # sentence i is tokens offsets[i] to offsets[i + 1]
+
+    @classmethod
+    def from_confidences(
+        cls,
+        sentences: Sequence[Sentence] | NDArray,
+        labels: Sequence[str],
+        confidences: ArrayLike,
+        chosen: ArrayLike | None = None,
+    ) -> "Prediction":
+        """From one row a token and one column a label, in any order and scheme.
+
+        `sentences` may be their offsets. `chosen` is the column picked for each token; by default the
+        most confident valid sequence is.
+        """
+        offsets = sentences if isinstance(sentences, np.ndarray) else tagset.offsets_of(sentences)
+        given = np.asarray(confidences, dtype=np.float32)
+        shape = (int(offsets[-1]), len(labels))
+        if given.shape != shape and (given.size or shape[0]):
+            raise DemError(f"Confidences must have the shape tokens × labels, {shape}, not {given.shape}.")
+        given = given.reshape(shape)
+        types = tuple(sorted({split_tag(label)[1] for label in labels} - {""}))
+        ids = tagset.tag_ids(labels, types)
+        table = np.zeros((len(given), 2 * len(types) + 1), dtype=np.float32)
+        for column, tag in enumerate(ids):
+            table[:, tag] += given[:, column]
+        if chosen is not None:
+            tags = ids[np.asarray(chosen, dtype=int)]
+        elif (ids % 2).any():
+            allowed, opening = tagset.constraints(tagset.tag_names(types))
+            tags = chain.viterbi(np.log(table + _FLOOR), allowed, offsets, opening)
+        else:
+            tags = table.argmax(axis=1)
+        return cls(types, table, tagset.repaired(tags, offsets), offsets)
+
+    @classmethod
+    def from_spans(cls, sentences: Sequence[Sentence]) -> "Prediction":
+        """The sentences' own spans, with full confidence: gold labels, or a tagger that gives no other."""
+        types = tuple(sorted({span.label for sentence in sentences for span in sentence.spans}))
+        return cls.from_tags(types, tagset.encode(sentences, types), tagset.offsets_of(sentences))
+
+    @classmethod
+    def from_tags(cls, types: tuple[str, ...], tags: NDArray, offsets: NDArray) -> "Prediction":
+        tags = tagset.repaired(tags, offsets)
+        return cls(types, np.eye(2 * len(types) + 1, dtype=np.float32)[tags], tags, offsets)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Prediction"]) -> "Prediction":
+        parts = align(parts)
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(
+            parts[0].types,
+            np.concatenate([part.confidences for part in parts]),
+            np.concatenate([part.tags for part in parts]),
+            np.concatenate([[0], np.cumsum(lengths)]),
+        )
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tagset.tag_names(self.types)
+
+    @property
+    def lengths(self) -> NDArray:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def sentence_of_token(self) -> NDArray:
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    @cached_property
+    def classes(self) -> NDArray:
+        """Each token's class: 0 for O, and k+1 for `types[k]`."""
+        return tagset.classes_of(self.tags)
+
+    @cached_property
+    def class_confidences(self) -> NDArray:
+        """Tokens × classes, with B- and I- of one type summed."""
+        table = self.confidences
+        return np.hstack([table[:, :1], table[:, 1::2] + table[:, 2::2]])
+
+    @cached_property
+    def entities(self) -> tuple[NDArray, NDArray]:
+        """The first token of each entity and the one after its last, counted through all sentences."""
+        inside = np.append((self.tags > 0) & (self.tags % 2 == 0), False)
+        return np.flatnonzero(self.tags % 2), np.flatnonzero((self.tags > 0) & ~inside[1:]) + 1
+
+    def spans(self) -> list[tuple[Span, ...]]:
+        """Each sentence's entities."""
+        starts, ends = self.entities
+        base = self.offsets[self.sentence_of_token[starts]]
+        labels = [self.types[index - 1] for index in self.classes[starts].tolist()]
+        spans = list(map(Span, (starts - base).tolist(), (ends - base).tolist(), labels))
+        return [tuple(spans[a:b]) for a, b in pairwise(np.searchsorted(starts, self.offsets).tolist())]
+
+    def sentence_tags(self) -> list[list[str]]:
+        """Each sentence's IOB2 tags."""
+        names = np.array(self.labels, dtype=object)[self.tags].tolist()
+        return [names[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def over(self, types: Sequence[str]) -> "Prediction":
+        """The same prediction over more types: columns are matched by name, and new ones are 0."""
+        types = tuple(sorted({*types, *self.types}))
+        if types == self.types:
+            return self
+        ids = tagset.tag_ids(self.labels, types)
+        table = np.zeros((len(self.tags), 2 * len(types) + 1), dtype=np.float32)
+        table[:, ids] = self.confidences
+        return replace(self, types=types, confidences=table, tags=ids[self.tags].astype(np.int16))
+
+    def as_io(self) -> "Prediction":
+        """With touching entities of one type joined."""
+        return replace(self, tags=tagset.repaired(2 * self.classes, self.offsets))
+
+    def select(self, sentences: ArrayLike) -> "Prediction":
+        """The sentences with these indices."""
+        chosen = np.asarray(sentences, dtype=int)
+        lengths = self.lengths[chosen]
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        rows = np.arange(offsets[-1]) + np.repeat(self.offsets[chosen] - offsets[:-1], lengths)
+        return Prediction(self.types, self.confidences[rows], self.tags[rows], offsets)
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "types": self.types,
+            "confidences": self.confidences,
+            "tags": self.tags,
+            "offsets": self.offsets,
+        }
+
+    @classmethod
+    def restore(cls, state: Mapping[str, Any]) -> "Prediction":
+        return cls(tuple(state["types"]), state["confidences"], state["tags"], state["offsets"])
+
+
+def align(predictions: Sequence[Prediction]) -> list[Prediction]:
+    """The predictions over the union of their types, so that their tag ids can be compared."""
+    types = sorted({label for prediction in predictions for label in prediction.types})
+    return [prediction.over(types) for prediction in predictions]

@@ -1,0 +1,28 @@
+"""The learners that have a name."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from corpora.errors import DemError
+from learners.base import Learner
+from learners.plugins import Registry, build
+
+LEARNERS = Registry(
+    "learner",
+    {
+        "pattern": "learners.pattern:PatternLearner",
+        "crf": "learners.crf:CrfLearner",
+        "svm": "learners.svm:SvmLearner",
+        "lr": "learners.lr:LogisticLearner",
+        "dt": "learners.dt:TreeLearner",
+    },
+)
+
+
+def make_learner(
+    kind: str, settings: Mapping[str, Any] | None = None, seed: int = 0, device: str = "auto"
+) -> Learner:
+    cls = LEARNERS.find(kind)
+    if not (isinstance(cls, type) and issubclass(cls, Learner)):
+        raise DemError(f"{kind} is not a learner: it must be a subclass of dem.Learner.")
+    return build(cls, kind, settings or {}, seed=seed, device=device)
