@@ -23,7 +23,7 @@ def category_gains(cases: Cases, tested: np.ndarray) -> tuple[np.ndarray, np.nda
     width = max(examples.attributes[index].branches for index in tested) + 1
     present = cases.counts > 0
     classes = int(present.sum())
-    targets = (present.cumsum() - 1)[examples.targets[cases.rows]]
+    targets = (present.cumsum() - 1)[cases.targets]
     table = np.empty((len(tested), width * classes))
     for line, index in enumerate(tested):
         # fmin sends NaN to the spare last branch.

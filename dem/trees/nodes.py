@@ -41,11 +41,18 @@ class Cases:
     def __getitem__(self, which: np.ndarray) -> "Cases":
         return Cases(self.examples, self.rows[which], self.weights[which])
 
+    @property
+    def values(self) -> np.ndarray:
+        return self.examples.values[:, self.rows]
+
+    @property
+    def targets(self) -> np.ndarray:
+        return self.examples.targets[self.rows]
+
     @cached_property
     def counts(self) -> np.ndarray:
         """The weight of each class."""
-        examples = self.examples
-        return np.bincount(examples.targets[self.rows], self.weights, len(examples.classes))
+        return np.bincount(self.targets, self.weights, len(self.examples.classes))
 
     def branches(self, tested: int, threshold: float) -> np.ndarray:
         return branch_of(self.examples.values[tested][self.rows], threshold)

@@ -134,7 +134,7 @@ class Tree:
         """Nodes × classes. A node that no training case reached answers as its parent does."""
         source = np.arange(self.size)
         while (empty := (self.counts[source].sum(axis=1) == 0) & (source > 0)).any():
-            source[empty] = self._parent[source[empty]]
+            source[empty] = self.parent[source[empty]]
         counts = self.counts[source]
         return counts / counts.sum(axis=1, keepdims=True)
 
@@ -143,13 +143,14 @@ class Tree:
         return np.array([*(attribute.branches for attribute in self.attributes), 0])[self.tested]
 
     @cached_property
-    def _parent(self) -> np.ndarray:
+    def parent(self) -> np.ndarray:
+        """The parent of each node; the root is its own."""
         return np.concatenate([[0], np.repeat(np.arange(self.size), self._branches)])
 
     @cached_property
     def _share(self) -> np.ndarray:
         weight = self.counts.sum(axis=1)
-        return np.divide(weight, weight[self._parent], out=np.zeros(self.size), where=weight > 0)
+        return np.divide(weight, weight[self.parent], out=np.zeros(self.size), where=weight > 0)
 
 
 def branch_of(values: np.ndarray, threshold: np.ndarray | float) -> np.ndarray:
