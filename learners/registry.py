@@ -15,6 +15,7 @@ LEARNERS = Registry(
         "svm": "learners.svm:SvmLearner",
         "lr": "learners.lr:LogisticLearner",
         "dt": "learners.dt:TreeLearner",
+        "transformer": "learners.neural.transformer:TransformerLearner",
     },
 )
 

@@ -1,0 +1,147 @@
+"""What all trained networks share as learners: settings, fitting, tagging and their stored state."""
+
+import hashlib
+import json
+import math
+import threading
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from corpora.errors import DemError, unknown_name
+from corpora.files import cache_folder
+from corpora.model import Corpus, Sentence
+from learners import tagset
+from learners.base import Learner
+from learners.neural import development
+from learners.neural.batches import Batch, blocks
+from learners.neural.devices import choose_device
+from learners.neural.network import Network, Task
+from learners.neural.training import Plan, Training
+from learners.prediction import Prediction
+
+_TOKENS_A_BLOCK = 100_000
+_RANDOM_NUMBERS = threading.RLock()  # torch has one generator for all threads
+
+
+@dataclass(kw_only=True)
+class NeuralLearner(Learner):
+    name: ClassVar[str]
+
+    epochs: int = 50
+    patience: int = 5
+    batch_tokens: int = 512
+    learning_rate: float = 0.001
+    dropout: float = 0.5
+    clip: float = 5.0
+    average: bool = True
+    seed: int = 0
+    device: str = "auto"
+
+    @abstractmethod
+    def _prepare(self, sentences: Sequence[Sentence]) -> None:
+        """Set the attributes, ending in an underscore, that `_build` needs: vocabularies and the like."""
+
+    @abstractmethod
+    def _build(self, task: Task) -> Network: ...
+
+    def _encodings(self, sentences: Sequence[Sentence]) -> list[NDArray]:
+        return []
+
+    def _plan(self) -> Plan:
+        shared = ("epochs", "patience", "batch_tokens", "learning_rate", "clip", "average", "seed")
+        return Plan(self.name, **{key: getattr(self, key) for key in shared})
+
+    def validate(self) -> None:
+        choose_device(self.device)
+        self._require_positive("patience", "batch_tokens", "clip")
+        plan = self._plan()
+        self._require("epochs", plan.epochs > 0, "above 0")
+        self._require("learning_rate", 0 < plan.learning_rate < math.inf, "above 0")
+        self._require("dropout", 0 <= self.dropout < 1, "at least 0 and below 1")
+
+    def fit(self, corpus: Corpus) -> Self:
+        self.validate()
+        sentences, held_out = development.split(corpus)
+        if not sentences:
+            raise DemError(f"{corpus.name} has no words to train {self.name} on.")
+        self.types_, self.io_ = corpus.types, corpus.io
+        self._prepare(sentences)
+        text, checks = self._batch(sentences), self._batch(held_out or sentences)
+        by_token = corpus.io or (corpus.development or corpus).io
+        with self._seeded():
+            network = self._network = self._build(self._task).to(text.device)
+            training = Training(network, self._plan(), self._checkpoint(corpus, text.device))
+            training.run(text, lambda: development.f1(network.tag(checks), checks.sentences, by_token))
+        return self
+
+    def predict(self, sentences: Sequence[Sentence]) -> Prediction:
+        return in_blocks(sentences, self._task.types, lambda block: self._network.tag(self._batch(block)))
+
+    def state(self) -> dict[str, Any]:
+        weights = {name: tensor.cpu().numpy() for name, tensor in self._network.state_dict().items()}
+        return super().state() | {"weights": weights}
+
+    def restore(self, state: Mapping[str, Any]) -> Self:
+        super().restore({key: value for key, value in state.items() if key != "weights"})
+        if not torch.cuda.is_available():
+            self.device = "auto" if self.device.startswith("cuda") else self.device  # trained elsewhere
+        with self._seeded():
+            self._network = self._build(self._task).to(choose_device(self.device))
+        if "weights" in state:
+            self._network.load_state_dict(
+                {name: torch.tensor(array) for name, array in state["weights"].items()}
+            )
+        return self
+
+    @property
+    def _task(self) -> Task:
+        return Task(tuple(self.types_), self.io_)
+
+    def _batch(self, sentences: Sequence[Sentence]) -> Batch:
+        return Batch(sentences, self._encodings(sentences), choose_device(self.device))
+
+    @contextmanager
+    def _seeded(self) -> Iterator[None]:
+        device = choose_device(self.device)
+        with _RANDOM_NUMBERS, torch.random.fork_rng([device] if device.type == "cuda" else []):
+            torch.manual_seed(self.seed % 2**32)
+            yield
+
+    def _checkpoint(self, corpus: Corpus, device: torch.device) -> Path:
+        def digest(array: NDArray) -> str:
+            return hashlib.sha256(np.ascontiguousarray(array)).hexdigest() if np.ndim(array) else str(array)
+
+        content = [self.name, self.settings(), corpus.checksum, device.type, self.state()]
+        key = hashlib.sha256(json.dumps(content, default=digest).encode()).hexdigest()
+        return cache_folder() / "checkpoints" / f"{key}.pt"
+
+    def _require(self, setting: str, holds: bool, wanted: str) -> None:
+        if not holds:
+            raise DemError(
+                f"The setting {self.name}.{setting} must be {wanted}, not {getattr(self, setting)!r}."
+            )
+
+    def _require_positive(self, *settings: str) -> None:
+        for setting in settings:
+            self._require(setting, getattr(self, setting) > 0, "above 0")
+
+    def _require_choice(self, setting: str, choices: Collection[str]) -> None:
+        if getattr(self, setting) not in choices:
+            raise unknown_name(f"{setting} of {self.name}", getattr(self, setting), choices)
+
+
+def in_blocks(
+    sentences: Sequence[Sentence], types: tuple[str, ...], tag: Callable[[Sequence[Sentence]], Prediction]
+) -> Prediction:
+    """Tag a bounded amount at a time, and never an empty sentence."""
+    parts = [tag(block) for block in blocks([s for s in sentences if s.tokens], _TOKENS_A_BLOCK)]
+    whole = Prediction.concatenate([Prediction.from_spans([]).over(types), *parts])
+    return replace(whole, offsets=tagset.offsets_of(sentences))

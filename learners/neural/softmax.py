@@ -1,0 +1,26 @@
+"""The decoder that labels each token on its own."""
+
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
+
+from learners.neural.batches import Batch
+from learners.neural.network import Network, Reader, Task
+from learners.prediction import Prediction
+
+
+class SoftmaxTagger(Network):
+    def __init__(self, reader: Reader, task: Task) -> None:
+        super().__init__()
+        self.reader, self.task = reader, task
+        self.output = nn.Linear(reader.size, len(task.labels))
+
+    def forward(self, batch: Batch) -> Tensor:
+        return batch.unpadded(self.output(self.reader(batch))).float()
+
+    def loss(self, batch: Batch) -> Tensor:
+        return cross_entropy(self(batch), self.task.targets(batch), reduction="sum")
+
+    def decode(self, batch: Batch) -> Prediction:
+        return Prediction.from_confidences(
+            batch.offsets, self.task.labels, self(batch).softmax(1).cpu().numpy()
+        )

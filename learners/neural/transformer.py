@@ -1,0 +1,110 @@
+"""Any Hugging Face encoder as a learner: frozen under a light head, fine-tuned, or ready as it is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from numpy.typing import NDArray
+
+from corpora.errors import DemError
+from corpora.model import Corpus, Sentence
+from corpora.schemes import split_tag
+from learners.base import Learner
+from learners.neural import frozen
+from learners.neural.devices import choose_device
+from learners.neural.hub import Pretrained, find_model
+from learners.neural.learner import NeuralLearner
+from learners.neural.network import Activated, Contextual, Network, Task
+from learners.neural.softmax import SoftmaxTagger
+from learners.neural.training import Plan
+from learners.neural.tuned import ReadyTagger, TunedWords, ready_labels
+
+
+@dataclass(kw_only=True)
+class TransformerLearner(NeuralLearner):
+    name = "transformer"
+
+    model: str = "FacebookAI/xlm-roberta-base"
+    mode: str = "frozen"
+    layer: int = 0  # 0: two thirds of the way up when frozen, and the last when fine-tuned
+    head: str = "mlp"
+    hidden: int = 256
+    labels: Any = ""  # for a ready model: "PER=PERS,MISC=O", or a table of the same
+    epochs: int = 0  # 0: the mode's own
+    learning_rate: float = 0.0  # likewise
+    patience: int = 2
+    dropout: float = 0.2
+
+    def validate(self) -> None:
+        self._require_choice("mode", ("frozen", "fine-tuned", "ready"))
+        self._require_choice("head", ("mlp", "lstm"))
+        self._require("layer", self.layer >= 0, "0 or more")
+        self._require("hidden", self.hidden >= 2, "2 or more")
+        self._require("head", self.mode == "frozen" or self.head == "mlp", "left alone unless mode is frozen")
+        self._require("labels", self.mode == "ready" or not self.labels, "left alone unless mode is ready")
+        super().validate()
+        if self.mode == "ready":
+            ready_labels(find_model(self.model), self._mapping())
+        else:
+            frozen.cut_config(find_model(self.model), self.layer)
+
+    def fit(self, corpus: Corpus) -> Self:
+        if self.mode != "ready":
+            return super().fit(corpus)
+        self.validate()
+        self.version_ = find_model(self.model).version
+        self.tags_ = ready_labels(self._pretrained, self._mapping())
+        types = sorted({split_tag(tag)[1] for tag in self.tags_} - {""})
+        return self.restore({"types": types, "io": False})
+
+    def state(self) -> dict[str, Any]:
+        return Learner.state(self) if self.mode == "ready" else super().state()
+
+    @property
+    def _pretrained(self) -> Pretrained:
+        return find_model(self.model, self.version_)
+
+    def _mapping(self) -> Mapping[str, str]:
+        given = self.labels.items() if isinstance(self.labels, Mapping) else None
+        pairs = given or [
+            pair.partition("=")[::2] for pair in str(self.labels or "").split(",") if pair.strip()
+        ]
+        mapping = {str(old).strip(): str(new).strip() for old, new in pairs}
+        if not all(mapping.values()):
+            raise DemError(
+                f"The setting transformer.labels is written like PER=PERS,MISC=O, not {self.labels!r}."
+            )
+        return mapping
+
+    def _plan(self) -> Plan:
+        tuning = self.mode == "fine-tuned"
+        return replace(
+            super()._plan(),
+            epochs=self.epochs or (5 if tuning else 8),
+            learning_rate=self.learning_rate or (3e-5 if tuning else 1.5e-3),
+            average=self.average and not tuning,
+            warm_up=tuning,
+        )
+
+    def _prepare(self, sentences: Sequence[Sentence]) -> None:
+        self.version_ = find_model(self.model).version
+        if self.mode == "frozen":
+            self.moments_ = frozen.moments(self._encodings(frozen.sample(sentences)))
+
+    def _encodings(self, sentences: Sequence[Sentence]) -> list[NDArray]:
+        if self.mode != "frozen":
+            return []
+        tokens = [sentence.tokens for sentence in sentences]
+        return frozen.encode(self._pretrained, self.layer, tokens, choose_device(self.device))
+
+    def _build(self, task: Task) -> Network:
+        model = self._pretrained
+        if self.mode == "ready":
+            return ReadyTagger(model, self.tags_)
+        if self.mode == "fine-tuned":
+            config = frozen.cut_config(model, self.layer) if self.layer else model.load("AutoConfig")
+            return SoftmaxTagger(TunedWords(model, config, self.dropout), task)
+        words = Activated(frozen.FrozenWords(self.moments_, self.hidden, self.dropout), self.dropout)
+        return SoftmaxTagger(
+            words if self.head == "mlp" else Contextual(words, self.hidden // 2, self.dropout), task
+        )
