@@ -15,6 +15,11 @@ LEARNERS = Registry(
         "svm": "learners.svm:SvmLearner",
         "lr": "learners.lr:LogisticLearner",
         "dt": "learners.dt:TreeLearner",
+        "window": "learners.neural.window:WindowLearner",
+        "lstm-softmax": "learners.neural.lstm:LstmSoftmaxLearner",
+        "lstm-crf": "learners.neural.lstm:LstmCrfLearner",
+        "lstm-pn": "learners.neural.lstm:LstmPointerLearner",
+        "ba-bnn": "learners.neural.lstm:BaBnnLearner",
         "transformer": "learners.neural.transformer:TransformerLearner",
     },
 )

@@ -100,8 +100,12 @@ class BiLstm(nn.Module):
 
     def summary(self, values: Tensor, lengths: Tensor) -> Tensor:
         """The last state of each direction."""
-        last = self.onward(values, lengths)[torch.arange(len(values), device=values.device), lengths - 1]
-        return torch.cat([last, self.back(values, lengths)[:, 0]], -1)
+        # These inputs are small and of ever new shapes, and oneDNN compiles a bfloat16 kernel for each shape.
+        with torch.autocast(values.device.type, enabled=False):
+            onward, back = self.onward(values.float(), lengths), self.back(values.float(), lengths)
+        return torch.cat(
+            [onward[torch.arange(len(values), device=values.device), lengths - 1], back[:, 0]], -1
+        )
 
 
 def mirrored(values: Tensor, lengths: Tensor) -> Tensor:
@@ -134,3 +138,18 @@ class Activated(Reader):
 
     def forward(self, batch: Batch) -> Tensor:
         return self.dropout(self.reader(batch).relu())
+
+
+class Dense(Reader):
+    """The hidden layer of an MLP after another reader."""
+
+    def __init__(self, reader: Reader) -> None:
+        super().__init__()
+        self.reader, self.size, self.layer = (
+            reader,
+            reader.size // 2,
+            nn.Linear(reader.size, reader.size // 2),
+        )
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.layer(self.reader(batch)).tanh()
