@@ -31,3 +31,14 @@ def split_clitics(normal: str) -> tuple[str, str]:
     found = _PROCLITICS.match(normal)
     cut = found.end() if found else 0
     return normal[:cut], normal[cut:]
+
+
+def possible_bases(word: str) -> list[str]:
+    """The undiacritised word, then what it could be without a conjunction, preposition or case ending."""
+    bases = [word]
+    if word.startswith(("و", "ف")):
+        bases.append(word[1:])
+    bases += [base[1:] for base in bases if base.startswith(("ب", "ل", "ك"))]
+    bases += ["ا" + base for base in bases[1:] if base.startswith("ل") and "ل" + base in word]
+    bases += [base[:-1] for base in bases if base.endswith("ا")]
+    return [word, *(base for base in bases[1:] if len(base) >= 3)]

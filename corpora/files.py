@@ -52,3 +52,18 @@ def atomic(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    parent = next(folder for folder in path.resolve().parents if folder.exists())
+    if not parent.is_dir() or not os.access(parent, os.W_OK):
+        raise DemError(f"{path} can't be made: {parent} is not a folder that you can write to.")
+
+
+def check_new_file(path: Path, force: bool) -> None:
+    """Refuse, before any work is done, a file that can't be written or that would be lost."""
+    if path.is_dir():
+        raise DemError(f"{path} is a folder. Name a file.")
+    check_writable(path)
+    if path.exists() and not force:
+        raise DemError(f"{path} exists. Name a new file, or give --force to replace it.")

@@ -130,4 +130,5 @@ def join(corpora: Sequence[Corpus]) -> Corpus:
         io=any(corpus.io for corpus in corpora),
         flaws=tuple(flaw for corpus in corpora for flaw in corpus.flaws),
         notes=tuple(note for corpus in corpora for note in corpus.notes),
+        development=corpora[0].development,
     )

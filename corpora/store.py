@@ -93,12 +93,15 @@ def read(name: str, split: str, mapping: Mapping[str, str]) -> Corpus:
     return corpus.relabelled({**dropped, **entry.task})
 
 
+def split_of(argument: str, file: Path) -> str:
+    return argument.partition(":")[2] or _CONLL_SPLITS.get(file.name, WHOLE)
+
+
 def add(
     argument: str, file: Path, mapping: Mapping[str, str], encoding: str = "utf-8", replace: bool = False
 ) -> str:
     """Copy a user's file into the data folder as `name` or `name:split`, and return what to call it."""
-    name, _, split = argument.partition(":")
-    split = split or _CONLL_SPLITS.get(file.name, WHOLE)
+    name, split = argument.partition(":")[0], split_of(argument, file)
     if not re.fullmatch(r"\w[\w-]*:\w[\w-]*", f"{name}:{split}"):
         raise DemError(
             f"{argument!r} can't name a corpus: use letters, digits, - and _, as NAME or NAME:SPLIT."

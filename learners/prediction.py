@@ -105,6 +105,15 @@ class Prediction:
         return np.hstack([table[:, :1], table[:, 1::2] + table[:, 2::2]])
 
     @cached_property
+    def ranked_confidences(self) -> tuple[NDArray, NDArray]:
+        """Each token's highest and second highest class confidence."""
+        highest, second = np.zeros((2, len(self.tags)), dtype=np.float32)
+        for column in self.class_confidences.T:
+            second = np.maximum(second, np.minimum(highest, column))
+            highest = np.maximum(highest, column)
+        return highest, second
+
+    @cached_property
     def entities(self) -> tuple[NDArray, NDArray]:
         """The first token of each entity and the one after its last, counted through all sentences."""
         inside = np.append((self.tags > 0) & (self.tags % 2 == 0), False)

@@ -1,0 +1,63 @@
+"""A linear-chain conditional random field: trained by CRFsuite, applied from its weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpora.model import Sentence
+from learners import chain
+from learners.featured import FeaturedLearner
+from learners.prediction import Prediction
+from learners.tagset import offsets_of
+
+
+@dataclass
+class CrfLearner(FeaturedLearner):
+    """Confidences are forward-backward marginals, and tags the Viterbi path."""
+
+    c1: float = 0.1
+    c2: float = 0.1
+    iterations: int = 50
+
+    def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
+        from sklearn_crfsuite import CRF
+
+        # CRFsuite sees numbers only, since it mangles some characters in names.
+        present, gold = np.unique(gold, return_inverse=True)
+        names = np.arange(self.space_.size).astype(bytes).astype(object)
+        table = self.space_.table(sentences)
+        bounds = [(start, end) for start, end in pairwise(offsets_of(sentences)) if end > start]
+        with TemporaryDirectory() as folder:
+            crf = CRF(
+                c1=self.c1,
+                c2=self.c2,
+                max_iterations=self.iterations,
+                all_possible_transitions=True,
+                model_filename=str(Path(folder) / "crf"),
+            )
+            crf.fit(
+                (names[table[start:end]].tolist() for start, end in bounds),
+                (gold[start:end].astype(str).tolist() for start, end in bounds),
+            )
+            self.weights_ = _filled((self.space_.size, len(present)), crf.state_features_)
+            self.transitions_ = _filled((len(present), len(present)), crf.transition_features_)
+        self.labels_ = [self.labels_[index] for index in present]
+
+    def predict(self, sentences: Sequence[Sentence]) -> Prediction:
+        offsets = offsets_of(sentences)
+        scores = self.space_.matrix(sentences) @ self.weights_
+        marginals = chain.marginals(scores, self.transitions_, offsets)
+        path = chain.viterbi(scores, self.transitions_, offsets)
+        return Prediction.from_confidences(offsets, self.labels_, marginals, path)
+
+
+def _filled(shape: tuple[int, int], weights: dict[tuple[str, str], float]) -> NDArray:
+    array = np.zeros(shape, dtype=np.float32)
+    for (row, column), weight in weights.items():
+        array[int(row), int(column)] = weight
+    return array

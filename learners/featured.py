@@ -1,0 +1,33 @@
+"""What the learners over the shared features have in common."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+from numpy.typing import NDArray
+
+from corpora.errors import DemError
+from corpora.model import Corpus, Sentence
+from learners.base import Learner
+from learners.features import FeatureSpace
+from learners.tagset import targets
+
+
+class FeaturedLearner(Learner):
+    def fit(self, corpus: Corpus) -> Self:
+        if not corpus.token_count:
+            raise DemError(f"There is nothing to train on: {corpus.name} holds no tokens.")
+        self.space_ = FeatureSpace.of(corpus.sentences)
+        self.labels_, gold = targets(corpus)
+        self._fit(corpus.sentences, gold)
+        return self
+
+    @abstractmethod
+    def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
+        """`gold` is each token's index into `labels_`."""
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"space": self.space_.state()}
+
+    def restore(self, state: Mapping[str, Any]) -> Self:
+        return super().restore({**state, "space": FeatureSpace.restore(state["space"])})

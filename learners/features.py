@@ -1,0 +1,154 @@
+"""The features that the classic learners share, computed once a distinct word."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from scipy import sparse
+
+from corpora.arabic import normalise, possible_bases, split_clitics, undiacritised
+from corpora.errors import DemError
+from corpora.model import Sentence
+from learners.wordclass import word_class
+
+
+class WordFeatures(NamedTuple):
+    word: str
+    normal: str
+    stem: str
+    clitics: str
+    prefix1: str
+    prefix2: str
+    prefix3: str
+    suffix1: str
+    suffix2: str
+    suffix3: str
+    length: str
+    shape: str  # case, digits and punctuation
+    pos: str
+    bases: list[str]  # a feature space takes the one that was commonest as a word in training
+
+
+_SPELLED = WordFeatures._fields[:-1]
+_NEAR = ("word", "stem", "bases", "prefix2", "suffix2", "shape", "pos")
+_FAR = ("word", "pos")
+# Each column of the feature table: a neighbour's distance, and which of its features.
+COLUMNS = [
+    (distance, WordFeatures._fields.index(name))
+    for distance, names in ((0, WordFeatures._fields), (-1, _NEAR), (1, _NEAR), (-2, _FAR), (2, _FAR))
+    for name in names
+]
+_REACH = 2
+_UNKNOWN, _EDGE, _FIRST_KNOWN = 0, 1, 2
+_SHAPE = regex.compile(r"(\p{Lu}+)|(\p{Ll}+)|(\p{L}+)|(\p{N}+)")
+
+Text = tuple[
+    tuple[tuple[str, ...], tuple[str, ...] | None], ...
+]  # each sentence's tokens and parts of speech
+
+
+@lru_cache(maxsize=1 << 17)
+def word_features(word: str, pos: str | None = None) -> WordFeatures:
+    plain = undiacritised(word).lower()
+    normal = normalise(word)
+    clitics, stem = split_clitics(normal)
+    shape = _SHAPE.sub(lambda run: " Xxa0"[run.lastindex or 0], undiacritised(word))[:5]
+    return WordFeatures(
+        plain, normal, stem, clitics,
+        plain[:1], plain[:2], plain[:3], plain[-1:], plain[-2:], plain[-3:],
+        str(min(len(plain), 12)), shape, word_class(word) if pos is None else pos, possible_bases(plain),
+    )  # fmt: skip
+
+
+def text_of(sentences: Sequence[Sentence], corpus_pos: bool = False) -> Text:
+    if corpus_pos and any(sentence.pos is None and sentence.tokens for sentence in sentences):
+        raise DemError(
+            "This model was trained with its corpus's parts of speech, and this text has none. "
+            "`dem train` makes a model that needs none."
+        )
+    return tuple((sentence.tokens, sentence.pos if corpus_pos else None) for sentence in sentences)
+
+
+@lru_cache(maxsize=2)
+def distinct_words(text: Text) -> tuple[list[WordFeatures], NDArray]:
+    """The features of each distinct word, and which of them each token is."""
+    tagged = any(pos for _, pos in text)
+    tokens: list[Any] = list(
+        chain.from_iterable(zip(words, pos or (), strict=True) if tagged else words for words, pos in text)
+    )
+    index = {word: number for number, word in enumerate(dict.fromkeys(tokens))}
+    features = [word_features(*word) if tagged else word_features(word) for word in index]
+    return features, np.fromiter(map(index.__getitem__, tokens), np.int32, len(tokens))
+
+
+@dataclass(frozen=True)
+class FeatureSpace:
+    """The values of each word feature that training saw. Equal spaces share their last table."""
+
+    values: tuple[tuple[str, ...], ...]
+    corpus_pos: bool
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence]) -> "FeatureSpace":
+        corpus_pos = all(sentence.pos is not None for sentence in sentences)
+        words, word_of_token = distinct_words(text_of(sentences, corpus_pos))
+        commonest_first = [words[i] for i in np.argsort(-np.bincount(word_of_token), kind="stable")]
+        *spelled, _ = zip(*commonest_first, strict=True)
+        return cls(tuple(tuple(dict.fromkeys(values)) for values in spelled), corpus_pos)
+
+    @cached_property
+    def _ids(self) -> list[dict[str, int]]:
+        return [{value: i for i, value in enumerate(values, _FIRST_KNOWN)} for values in self.values]
+
+    @cached_property
+    def _column_starts(self) -> NDArray:
+        sizes = [*map(len, self.values), len(self.values[0])]  # bases are words
+        return np.cumsum([0, *(_FIRST_KNOWN + sizes[feature] for _, feature in COLUMNS)])
+
+    def column_of(self, features: NDArray) -> NDArray:
+        return np.searchsorted(self._column_starts, features, side="right") - 1
+
+    @property
+    def size(self) -> int:
+        return int(self._column_starts[-1])
+
+    def table(self, sentences: Sequence[Sentence]) -> NDArray:
+        """Tokens × COLUMNS: the number of the one feature that the token has in each column."""
+        return _table(self, text_of(sentences, self.corpus_pos))
+
+    def matrix(self, sentences: Sequence[Sentence]) -> sparse.csr_matrix:
+        """Tokens × features."""
+        table = self.table(sentences)
+        rows = np.arange(0, table.size + 1, len(COLUMNS), dtype=np.int32)
+        return sparse.csr_matrix(
+            (np.ones(table.size, np.float32), table.ravel(), rows), (len(table), self.size)
+        )
+
+    def state(self) -> dict[str, Any]:
+        return {"values": dict(zip(_SPELLED, self.values, strict=True)), "corpus_pos": self.corpus_pos}
+
+    @classmethod
+    def restore(cls, state: Mapping[str, Any]) -> "FeatureSpace":
+        return cls(tuple(tuple(state["values"][name]) for name in _SPELLED), state["corpus_pos"])
+
+
+@lru_cache(maxsize=2)
+def _table(space: FeatureSpace, text: Text) -> NDArray:
+    words, word_of_token = distinct_words(text)
+    ids = np.full((len(WordFeatures._fields), len(words) + 1), _EDGE, dtype=np.int32)
+    for feature, (known, values) in enumerate(zip(space._ids, zip(*words, strict=True), strict=False)):
+        ids[feature, :-1] = [known.get(value, _UNKNOWN) for value in values]
+    rank = space._ids[0].get
+    ids[-1, :-1] = [min(filter(None, map(rank, word.bases)), default=_UNKNOWN) for word in words]
+    lengths = [len(tokens) for tokens, _ in text]
+    place = np.arange(len(word_of_token)) + _REACH * np.repeat(np.arange(1, len(text) + 1), lengths)
+    padded = np.full(len(place) + _REACH * (len(text) + 1), len(words), dtype=np.int32)
+    padded[place] = word_of_token
+    word_at = {distance: padded[place + distance] for distance in range(-_REACH, _REACH + 1)}
+    columns = [ids[feature][word_at[distance]] for distance, feature in COLUMNS]
+    return np.column_stack(columns) + space._column_starts[:-1].astype(np.int32)

@@ -1,0 +1,43 @@
+"""Token classifiers that are linear in the shared features."""
+
+import warnings
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from corpora.model import Sentence
+from learners.featured import FeaturedLearner
+from learners.prediction import Prediction
+
+
+class LinearLearner(FeaturedLearner):
+    """Confidences are the softmax of the class scores, times `sharpness`."""
+
+    sharpness = 1.0
+
+    @abstractmethod
+    def _estimator(self) -> Any: ...
+
+    def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
+        from sklearn.exceptions import ConvergenceWarning
+
+        present = np.unique(gold)
+        self.labels_ = [self.labels_[index] for index in present]
+        self.weights_ = np.zeros((self.space_.size, len(present)), dtype=np.float32)
+        self.bias_ = np.zeros(len(present), dtype=np.float32)
+        if len(present) == 1:
+            return
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            model = self._estimator().fit(self.space_.matrix(sentences), gold)
+        weights, bias = model.coef_, model.intercept_
+        if len(present) == 2:  # one score tells two classes apart
+            weights, bias = np.vstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
+        self.weights_[:], self.bias_[:] = self.sharpness * weights.T, self.sharpness * bias
+
+    def predict(self, sentences: Sequence[Sentence]) -> Prediction:
+        scores = self.space_.matrix(sentences) @ self.weights_ + self.bias_
+        return Prediction.from_confidences(sentences, self.labels_, softmax(scores, axis=1))

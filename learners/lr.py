@@ -1,0 +1,17 @@
+"""Logistic regression."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from learners.linear import LinearLearner
+
+
+@dataclass
+class LogisticLearner(LinearLearner):
+    c: float = 1.0
+    iterations: int = 100
+
+    def _estimator(self) -> Any:
+        from sklearn.linear_model import LogisticRegression
+
+        return LogisticRegression(C=self.c, max_iter=self.iterations)
