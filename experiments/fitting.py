@@ -1,0 +1,87 @@
+"""Fitting learners and collecting their predictions, through the cache."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from corpora.errors import DemError
+from corpora.model import Corpus, Sentence
+from experiments.cache import recall, remember
+from experiments.fingerprint import digest, fingerprint
+from experiments.workers import Progress, Workers
+from learners.base import Learner
+from learners.plain import to_plain
+from learners.prediction import Prediction
+from learners.tagset import offsets_of
+
+
+@dataclass(frozen=True)
+class Job:
+    learner: Learner  # unfitted
+    train: Corpus
+    text: Corpus  # to be tagged; the learner never sees its labels
+    keep_learner: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    prediction: Prediction
+    state: dict[str, Any] | None = None  # None if not asked for, or if it isn't plain data
+    trained: bool = False
+
+
+def predict_checked(learner: Learner, sentences: Sequence[Sentence]) -> Prediction:
+    prediction = learner.predict(sentences)
+    if not (
+        isinstance(prediction, Prediction)
+        and np.array_equal(prediction.offsets, offsets_of(sentences))
+        and np.isfinite(prediction.confidences).all()
+    ):
+        raise DemError(
+            f"{type(learner).__name__}.predict must return a dem.Prediction with finite confidences for "
+            "each token. dem.check_learner says more."
+        )
+    return prediction
+
+
+def _work(job: Job, state: dict[str, Any] | None) -> Outcome:
+    learner = copy.deepcopy(job.learner)
+    if state is None:
+        learner.fit(job.train)
+    else:
+        learner.restore(state)
+    prediction = predict_checked(learner, [sentence.unlabelled() for sentence in job.text])
+    if state is not None:
+        return Outcome(prediction)
+    try:
+        return Outcome(prediction, to_plain(learner.state()) if job.keep_learner else None, trained=True)
+    except TypeError:
+        return Outcome(prediction, trained=True)
+
+
+def run_jobs(jobs: Sequence[Job], workers: Workers, progress: Progress) -> list[Outcome]:
+    """Each job's outcome. Each is cached as it arrives, so an interrupted run loses only unfinished jobs."""
+    learners = {id(job.learner): job.learner for job in jobs}
+    prints = {identity: fingerprint(learner) for identity, learner in learners.items()}
+    learner_keys = [(key := prints[id(job.learner)]) and digest(key, job.train.checksum) for job in jobs]
+    text_keys = [key and digest(key, job.text.checksum) for key, job in zip(learner_keys, jobs, strict=True)]
+    outcomes: dict[int, Outcome] = {}
+    states: dict[int, dict[str, Any] | None] = {}
+    for index, job in enumerate(jobs):
+        kept = recall("learners", learner_keys[index]) if job.keep_learner else {"state": None}
+        states[index] = kept and kept["state"]
+        if kept and (predicted := recall("predictions", text_keys[index])):
+            outcomes[index] = Outcome(Prediction.restore(predicted), states[index])
+    pending = [index for index in range(len(jobs)) if index not in outcomes]
+    progress("Training learners", len(outcomes), len(jobs))
+    for position, outcome in workers.each(_work, [(jobs[index], states[index]) for index in pending]):
+        index = pending[position]
+        if outcome.trained and jobs[index].keep_learner:
+            remember("learners", learner_keys[index], {"state": outcome.state})
+        remember("predictions", text_keys[index], outcome.prediction.state())
+        outcomes[index] = outcome if outcome.trained else replace(outcome, state=states[index])
+        progress("Training learners", len(outcomes), len(jobs))
+    return [outcomes[index] for index in range(len(jobs))]
