@@ -11,11 +11,16 @@ _HOMES = {
     "DemError": "corpora.errors",
     "Learner": "learners.base",
     "Prediction": "learners.prediction",
+    "Predictor": "predictors.base",
     "Sentence": "corpora.model",
     "Span": "corpora.model",
     "check_learner": "learners.check",
+    "load": "dem.model",
     "load_corpus": "corpora.loading",
     "make_learner": "learners.registry",
+    "open_run": "experiments.run_folder",
+    "run": "dem.running",
+    "train": "dem.training",
 }
 __all__ = list(_HOMES)
 

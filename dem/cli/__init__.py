@@ -14,6 +14,7 @@ from corpora.errors import DemError
 # The summaries stand here so that --help need not import the commands.
 _COMMANDS = {
     "run": "Train learners and ensembles on one corpus and score them on another.",
+    "train": "Train an ensemble and write it to a model file.",
     "corpora": "List, inspect, fetch, add and convert corpora.",
 }
 
@@ -28,6 +29,10 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(_COMMANDS.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = list(args)  # for messages that show the command again
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

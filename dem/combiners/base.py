@@ -25,3 +25,7 @@ class Combiner(Component, ABC):
 
     def predict(self, panel: Panel) -> Prediction:
         return Prediction.from_confidences(panel.offsets, panel.labels, self.probabilities(panel))
+
+    def describe(self) -> str:
+        """What it learned, as text for the report; empty if that isn't readable."""
+        return ""

@@ -1,0 +1,86 @@
+"""Options that several commands take."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from corpora.labels import parse_map
+
+
+def _together(*options: Callable) -> Callable:
+    def apply(command: Callable) -> Callable:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def _settings(
+    ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
+) -> dict[str, dict[str, Any]]:
+    settings: dict[str, dict[str, Any]] = {}
+    for assignment in given:
+        target, equals, text = assignment.partition("=")
+        name, _, key = target.rpartition(".")
+        if not (name and key and equals):
+            raise click.BadParameter(f"write NAME.SETTING=VALUE, such as crf.c2=0.5, not {assignment!r}")
+        try:
+            value = json.loads(text)
+        except ValueError:
+            value = text
+        settings.setdefault(name, {})[key.replace("-", "_")] = value
+    return settings
+
+
+encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="Of your text files.")
+reading_options = _together(
+    click.option(
+        "--map",
+        "mapping",
+        multiple=True,
+        metavar="OLD=NEW",
+        callback=lambda ctx, param, pairs: parse_map(pairs),
+        help="Rename entity types, as in PER=PERS,MISC=O.",
+    ),
+    encoding_option,
+)
+device_option = click.option("--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N.")
+seed_option = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
+settings_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME.SETTING=VALUE",
+    callback=_settings,
+    help="A setting of a learner or an ensemble, as in crf.c2=0.5.",
+)
+worker_options = _together(
+    click.option("--jobs", type=click.IntRange(1), help="Processes. [default: one a core]"),
+    click.option("--threads", type=click.IntRange(1), default=1, show_default=True, help="For each process."),
+    click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster."),
+)
+training_options = _together(
+    click.option("--dev", metavar="CORPUS", help="Development data, for learners that stop early."),
+    click.option("--pool", metavar="NAME", help="classic, paper or best. [default: classic]"),
+    click.option("--learners", default="", metavar="A,B", help="Names, module:Class or alias=name."),
+    click.option(
+        "--ensembles",
+        default="default",
+        metavar="A,B",
+        help="Names, all or none. The model tags with the first. [default: dem,dem-paper,c45,vote]",
+    ),
+    click.option(
+        "--predictors", default="", metavar="A,B", help="For dem and dem-plus, as in default,my:Own."
+    ),
+    settings_option,
+    click.option(
+        "--folds", type=click.IntRange(2), default=3, show_default=True, help="For held-out predictions."
+    ),
+    seed_option,
+    reading_options,
+    device_option,
+    worker_options,
+)

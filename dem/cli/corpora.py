@@ -1,0 +1,129 @@
+"""`dem corpora`."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from corpora import store
+from corpora.catalogue import CATALOGUE
+from corpora.errors import unknown_name
+from corpora.files import data_folder
+from corpora.labels import rare_look_alikes
+from corpora.loading import load_corpus, require_usable
+from corpora.model import OUTSIDE, Corpus
+from corpora.reading import read_file
+from dem.cli.common import reading_options
+from dem.cli.display import console, print_table
+
+_FLAWS_SHOWN = 50
+
+
+@click.group()
+def command() -> None:
+    """List, inspect, fetch, add and convert corpora."""
+
+
+@command.command("list")
+def list_corpora() -> None:
+    """The corpora that have a name, and whether each is on this machine."""
+
+    def row(name: str) -> list[str]:
+        entry = CATALOGUE.get(name)
+        missing = "downloads" if entry and entry.address else "add your copy"
+        return [
+            name,
+            "ready" if store.is_on_disk(name) else missing,
+            entry.description if entry else "Added by you",
+        ]
+
+    print_table(["name", "state", "what"], [map(row, store.names())], text_columns=3)
+    console().print(f"\nThey are kept in {data_folder()} (DEM_DATA).")
+
+
+def _summary(corpus: Corpus) -> dict[str, Any]:
+    tokens = Counter[str]()
+    for start, end, label in (span for sentence in corpus for span in sentence.spans):
+        tokens[label] += end - start
+    return {
+        "name": corpus.name,
+        "tokens": corpus.token_count,
+        "sentences": len(corpus),
+        "entities": corpus.entity_counts.total(),
+        "types": dict(sorted(corpus.entity_counts.items())),
+        "tokens_by_class": dict(sorted(tokens.items())) | {OUTSIDE: corpus.token_count - tokens.total()},
+        "vocabulary": len({token for sentence in corpus for token in sentence.tokens}),
+        "io": corpus.io,
+        "flaws": [flaw._asdict() for flaw in sorted([*corpus.flaws, *rare_look_alikes(corpus)])],
+        "notes": corpus.notes,
+    }
+
+
+def _print_credit(name: str) -> None:
+    if entry := CATALOGUE.get(name):
+        console().print(f"{entry.description}.\nCite: {entry.citation}.\nTerms: {entry.terms}.")
+
+
+@command.command()
+@click.argument("source", metavar="CORPUS")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with every doubtful tag.")
+@reading_options
+def show(source: str, as_json: bool, **reading: Any) -> None:
+    """A corpus's size and classes, and its broken or look-alike tags."""
+    summary = _summary(load_corpus(source, **reading))
+    if as_json:
+        click.echo(json.dumps(summary, indent=2, ensure_ascii=False))
+        return
+    rows = [
+        [label, f"{count:,}", f"{count / summary['tokens']:.1%}", f"{summary['types'].get(label, 0):,}"]
+        for label, count in summary["tokens_by_class"].items()
+    ]
+    total = ["all", f"{summary['tokens']:,}", "100.0%", f"{summary['entities']:,}"]
+    print_table(["class", "tokens", "share", "entities"], [rows, [total]])
+    screen = console()
+    tags = " IO tags: touching entities of one type count as one." if summary["io"] else ""
+    screen.print(f"\n{summary['sentences']:,} sentences; {summary['vocabulary']:,} distinct tokens.{tags}")
+    _print_credit(source.partition("[")[0].partition(":")[0])
+    for note in summary["notes"]:
+        screen.print(note)
+    for flaw in summary["flaws"][:_FLAWS_SHOWN]:
+        screen.print("{source}, line {line}: {message}.".format_map(flaw))
+    if len(summary["flaws"]) > _FLAWS_SHOWN:
+        screen.print(f"--json lists all {len(summary['flaws']):,} doubtful tags.")
+
+
+@command.command()
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+def fetch(names: tuple[str, ...]) -> None:
+    """Download corpora now, rather than on first use, and verify them."""
+    for name in names:
+        if name not in CATALOGUE:
+            raise unknown_name("catalogue corpus", name, CATALOGUE)
+        for split in store.splits(name):
+            if CATALOGUE[name].address:
+                console().print(f"Verified {store.fetch(CATALOGUE[name], split)}")
+        _print_credit(name)
+
+
+@command.command()
+@click.argument("name")
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@click.option("--force", is_flag=True, help="Replace what was added under this name.")
+@reading_options
+def add(name: str, files: tuple[Path, ...], force: bool, mapping: dict[str, str], encoding: str) -> None:
+    """Keep a copy of your file under NAME or NAME:SPLIT, with its --map and --encoding.
+
+    CoNLL-2003's eng.train, eng.testa and eng.testb become the splits train, dev and test.
+    """
+    if len({store.split_of(name, file) for file in files}) < len(files):
+        raise click.UsageError(f"Add these files one at a time, each as a split: {name}:train, {name}:test.")
+    corpora = [read_file(file, mapping, encoding).relabelled(mapping) for file in files]
+    for corpus in corpora:
+        require_usable(corpus)
+    for file, corpus in zip(files, corpora, strict=True):
+        called = store.add(name, file, mapping, encoding, force)
+        console().print(f"Added {called}: {corpus.token_count:,} tokens, with {', '.join(corpus.types)}.")

@@ -1,0 +1,97 @@
+"""Tables, notes and progress in the terminal. Results go to standard output, and the rest to standard error."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+
+from experiments.run import Run
+from experiments.workers import Progress
+
+
+def console(stderr: bool = False) -> Console:
+    """Users' text is never taken for markup."""
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def percent(fraction: float | None) -> str:
+    return "" if fraction is None else f"{100 * fraction:.1f}"
+
+
+def print_table(
+    header: Sequence[str], groups: Iterable[Iterable[Sequence[str]]], text_columns: int = 1
+) -> None:
+    """Groups of rows, with a gap between them. No cell is ever cut short, however narrow the terminal."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, title in enumerate(header):
+        table.add_column(title, justify="left" if index < text_columns else "right")
+    for rows in groups:
+        table.add_section()
+        for row in rows:
+            table.add_row(*row)
+    screen = console()
+    screen.width = 10_000
+    screen.print(table)
+
+
+def print_scores(run: Run) -> None:
+    measures = ("precision", "recall", "f1", "macro_f1")
+
+    def row(name: str) -> list[str]:
+        figures = run.scores[name]
+        gap = figures.get("gap_closed")
+        cells = [percent(figures[level][measure]) for level in ("token", "span") for measure in measures]
+        return [name, *cells, "" if gap is None else f"{round(100 * gap)}%"]
+
+    header = ["system", "token\nP", "R", "F1", "macro", "span\nP", "R", "F1", "macro", "gap\nclosed"]
+    print_table(header, [map(row, run.named(kind)) for kind in ("learner", "static", "dynamic", "oracle")])
+    out = console()
+    out.print(
+        f"\nGap closed: from the best learner ({run.best('learner')}) to the oracle, in {run.headline} F1."
+    )
+    for note in run.info.get("notes", ()):
+        out.print(note)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """Bars in a terminal; in a log, a line each time that a stage advances by a tenth."""
+    screen = console(stderr=True)
+    columns = (
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    bars = progress.Progress(*columns, console=screen, transient=True, redirect_stdout=False)
+    tasks: dict[str, progress.TaskID] = {}
+    tenths: dict[str, int] = {}
+
+    def advance(stage: str, done: int, total: int) -> None:
+        tenth = 10 * done // max(total, 1)
+        if screen.is_terminal:
+            bars.start()
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total)
+        elif tenths.get(stage) != tenth:
+            screen.print(f"{stage}: {done:,}/{total:,}")
+        tenths[stage] = tenth
+
+    class Lines(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            screen.print(record.getMessage())
+
+    logger, handler = logging.getLogger("dem"), Lines()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield advance
+    finally:
+        if screen.is_terminal:
+            bars.stop()
+        logger.removeHandler(handler)

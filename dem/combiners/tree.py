@@ -1,0 +1,79 @@
+"""C4.5 as a combiner: over the members' labels alone, and with predictors as the paper's DEM."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import pandas as pd
+from numpy.typing import NDArray
+
+from dem.combiners.base import Combiner
+from dem.trees.tree import Tree
+from experiments.panel import Panel
+from predictors.registry import PAPER_PREDICTORS, find_predictors
+
+
+def predictor_table(panel: Panel, predictors: Sequence[str], divided: bool) -> pd.DataFrame:
+    """One row a token: each member's label, then its predictors, in columns such as `crf.MCT`."""
+    found = find_predictors(predictors, panel.types)
+    columns = {
+        f"{name}.{predictor.name}": predictor.token_values(member, divided)
+        for name, member in panel.members.items()
+        for predictor in found
+    }
+    return pd.DataFrame({**panel.label_table(), **columns}, copy=False)
+
+
+@dataclass
+class StaticTree(Combiner):
+    """C4.5 over the members' labels, with J48's defaults."""
+
+    confidence: float = 0.25
+    min_cases: float = 2.0
+
+    kind = "static"
+
+    def table(self, panel: Panel) -> pd.DataFrame:
+        return panel.label_table()
+
+    def fit(self, panel: Panel, gold: NDArray) -> Self:
+        from dem.trees.c45 import C45Classifier
+
+        classifier = C45Classifier(self.confidence, self.min_cases)
+        self.tree_ = classifier.fit(self.table(panel), panel.categorical(gold)).tree_
+        return self
+
+    def probabilities(self, panel: Panel) -> NDArray:
+        return self.tree_.predict_proba(self.table(panel))
+
+    def describe(self) -> str:
+        return self.tree_.describe()
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"tree": self.tree_.state()}
+
+    def restore(self, state: Mapping[str, Any]) -> Self:
+        return super().restore({**state, "tree": Tree.restore(state["tree"])})
+
+
+@dataclass
+class PaperDem(StaticTree):
+    """The paper to the letter: Table 1's sums and counts, and J48's defaults."""
+
+    predictors: Sequence[str] = PAPER_PREDICTORS
+
+    kind = "dynamic"
+
+    def table(self, panel: Panel) -> pd.DataFrame:
+        return predictor_table(panel, self.predictors, divided=False)
+
+
+@dataclass
+class Dem(PaperDem):
+    """The same method, made to hold up on text unlike its training data."""
+
+    confidence: float = 0.05
+    min_cases: float = 50.0
+
+    def table(self, panel: Panel) -> pd.DataFrame:
+        return predictor_table(panel, self.predictors, divided=True)

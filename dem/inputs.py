@@ -1,0 +1,116 @@
+"""The corpora of a run: loaded, made to agree, and checked against each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from corpora.errors import DemError
+from corpora.labels import agree_on_types, rare_look_alikes
+from corpora.loading import Role, Source, load_corpus
+from corpora.model import Corpus, join
+from dem.options import Options
+
+MAX_TYPES = 200
+
+
+@dataclass(frozen=True)
+class Inputs:
+    parts: Sequence[Corpus]  # of the training data
+    dev: Corpus | None
+    test: Corpus | None
+
+    @cached_property
+    def train(self) -> Corpus:
+        return join(self.parts)
+
+    @cached_property
+    def shared_sentences(self) -> int:
+        """How many test sentences are also in the data that learners see."""
+        seen = {sentence.tokens for corpus in (*self.parts, self.dev or ()) for sentence in corpus}
+        return sum(sentence.tokens in seen for sentence in self.test or ())
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "train": [describe(part) for part in self.parts],
+            "dev": self.dev and describe(self.dev),
+            "test": self.test and describe(self.test),
+            "shared_sentences": self.shared_sentences,
+        }
+
+    def notes(self) -> list[str]:
+        corpora = [corpus for corpus in (*self.parts, self.dev, self.test) if corpus]
+        notes = [note for corpus in corpora for note in corpus.notes]
+        notes += [f"{flaw}." for corpus in corpora for flaw in rare_look_alikes(corpus)[:3]]
+        if self.test:
+            notes += self._test_notes(self.test)
+        return list(dict.fromkeys(notes))
+
+    def _test_notes(self, test: Corpus) -> list[str]:
+        notes = [
+            f"{self.shared_sentences:,} of the {len(test):,} test sentences also occur in the training data."
+        ]
+        if cut := sum(sentence.opens_inside_entity for sentence in test):
+            notes.append(
+                f"{test.name} was split without looking at its labels, which cut {cut:,} entities in two. "
+                "Each piece counts as a span."
+            )
+        for first, second in ((test, self.train), (self.train, test)):
+            if only := [label for label in first.types if label not in second.types]:
+                notes.append(
+                    f"{first.name} has {', '.join(only)} and {second.name} doesn't, which counts as errors. "
+                    f"--map {only[0]}=O leaves a type out."
+                )
+        return notes
+
+
+def describe(corpus: Corpus) -> dict[str, Any]:
+    return {
+        "name": corpus.name,
+        "sha256": corpus.checksum,
+        "sentences": len(corpus),
+        "tokens": corpus.token_count,
+    }
+
+
+def load_inputs(train: Source | Sequence[Source], test: Source | None, options: Options) -> Inputs:
+    sources: list[tuple[Role, Source]] = [
+        ("train", source) for source in (train if isinstance(train, list | tuple) else [train])
+    ]
+    if not sources:
+        raise DemError("Name a training corpus.")
+    others: list[tuple[Role, Source | None]] = [("dev", options.dev), ("test", test)]
+    sources += [(role, source) for role, source in others if source is not None]
+    corpora = [
+        load_corpus(s, role, mapping=options.mapping, encoding=options.encoding) for role, s in sources
+    ]
+    corpora = agree_on_types(corpora, options.mapping)
+    if test is None or not all(corpus.has_pos for corpus in corpora):
+        corpora = [corpus.without_pos() for corpus in corpora]
+    by_role = {role: corpus for (role, _), corpus in zip(sources, corpora, strict=True)}
+    parts = [corpus for (role, _), corpus in zip(sources, corpora, strict=True) if role == "train"]
+    inputs = Inputs(
+        [replace(p, development=by_role.get("dev")) for p in parts], by_role.get("dev"), by_role.get("test")
+    )
+    _check(inputs)
+    return inputs
+
+
+def _check(inputs: Inputs) -> None:
+    train, dev, test = inputs.train, inputs.dev, inputs.test
+    if len(train.types) > MAX_TYPES:
+        raise DemError(
+            f"{train.name} has {len(train.types):,} entity types, and the limit is {MAX_TYPES}. "
+            "Are its tags in the last column?"
+        )
+    if test and not {*train.types} & {*test.types}:
+        raise DemError(
+            f"{train.name} ({', '.join(train.types[:9])}) and {test.name} ({', '.join(test.types[:9])}) "
+            "have no entity type in common. Match them with --map OLD=NEW."
+        )
+    if dev and test:
+        tested = {sentence.tokens for sentence in test}
+        if 2 * sum(s.tokens in tested for s in dev) > min(len(dev), len(test)):
+            raise DemError(f"{dev.name} is largely the test text, so it can't serve as development data.")
+    if len({part.checksum for part in inputs.parts}) < len(inputs.parts):
+        raise DemError("The same training data is given twice, so its folds would not be held out.")
