@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 from corpora.errors import DemError
@@ -74,9 +75,8 @@ def describe(corpus: Corpus) -> dict[str, Any]:
 
 
 def load_inputs(train: Source | Sequence[Source], test: Source | None, options: Options) -> Inputs:
-    sources: list[tuple[Role, Source]] = [
-        ("train", source) for source in (train if isinstance(train, list | tuple) else [train])
-    ]
+    named = [train] if isinstance(train, str | PathLike | Corpus) else train
+    sources: list[tuple[Role, Source]] = [("train", source) for source in named]
     if not sources:
         raise DemError("Name a training corpus.")
     others: list[tuple[Role, Source | None]] = [("dev", options.dev), ("test", test)]

@@ -1,4 +1,4 @@
-"""The container of model files, stored predictions and cache entries: a zip of JSON and arrays, never code."""
+"""The container of models, runs and cache entries: a zip of JSON and arrays, never code."""
 
 import hashlib
 import io

@@ -1,4 +1,4 @@
-"""Tables, notes and progress in the terminal. Results go to standard output, and the rest to standard error."""
+"""Tables and notes on standard output, and progress on standard error."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence

@@ -17,7 +17,7 @@ from dem.running import run
 from experiments.run_folder import fresh_folder
 
 _DEMONSTRATION = (
-    "The sample is a model-written, model-labelled demonstration, so these scores say nothing about real text.\n"
+    "The sample is a model-written, model-labelled demonstration, so its scores say nothing of real text.\n"
     "Try real corpora next:\n  dem run --train caner --test bedaya"
 )
 

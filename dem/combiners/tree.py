@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Literal, Self
 
 import pandas as pd
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ class StaticTree(Combiner):
     confidence: float = 0.25
     min_cases: float = 2.0
 
-    kind = "static"
+    kind: ClassVar[Literal["static", "dynamic"]] = "static"
 
     def table(self, panel: Panel) -> pd.DataFrame:
         return panel.label_table()
