@@ -16,6 +16,7 @@ LEARNERS = Registry(
         "lr": "learners.lr:LogisticLearner",
         "dt": "learners.dt:TreeLearner",
         "window": "learners.neural.window:WindowLearner",
+        "polyglot": "learners.neural.polyglot:PolyglotLearner",
         "lstm-softmax": "learners.neural.lstm:LstmSoftmaxLearner",
         "lstm-crf": "learners.neural.lstm:LstmCrfLearner",
         "lstm-pn": "learners.neural.lstm:LstmPointerLearner",

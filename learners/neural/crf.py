@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from learners import chain, tagset
 from learners.neural.batches import Batch
-from learners.neural.network import Network, Reader, Task
+from learners.neural.network import Network, Reader, Task, targets
 from learners.prediction import Prediction
 
 
@@ -25,7 +25,7 @@ class CrfTagger(Network):
 
     def loss(self, batch: Batch) -> Tensor:
         scores, moves = self(batch)
-        tags = self.task.targets(batch)
+        tags = targets(batch, self.task.labels)
         before = tags.roll(1).index_fill(0, batch.tensor(batch.offsets[:-1]), len(moves) - 1)
         gold = batch.unpadded(scores).gather(1, tags[:, None]).sum() + moves[before, tags].sum()
         return log_partition(scores, moves[:-1], moves[-1], batch.mask).sum() - gold

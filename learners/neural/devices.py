@@ -17,6 +17,14 @@ def choose_device(name: str) -> torch.device:
     return torch.device(kind, int(index or 0)) if kind == "cuda" else torch.device(kind)
 
 
+def device_here(name: str) -> torch.device:
+    """For tagging: a model that was trained on a GPU runs on whatever this machine has."""
+    try:
+        return choose_device(name)
+    except DemError:
+        return choose_device("auto")
+
+
 def fast_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware has it. Emulated, it is far slower than float32."""
     if device.type == "cuda":

@@ -15,7 +15,7 @@ from corpora.model import Sentence
 from learners.neural.batches import Batch, blocks
 from learners.neural.devices import fast_dtype
 from learners.neural.encoding_cache import EncodingCache, Tokens
-from learners.neural.hub import Pretrained
+from learners.neural.hub import Pretrained, find_model
 from learners.neural.network import Dropout, Reader
 from learners.neural.subwords import Subwords
 
@@ -35,15 +35,20 @@ def cut_config(model: Pretrained, layer: int) -> Any:
     return config
 
 
-def load_subwords(model: Pretrained, config: Any) -> Subwords:
-    return Subwords(model.load("AutoTokenizer", add_prefix_space=True), config)
+def check_encoder(name: str, layer: int) -> None:
+    """A folder is loaded whole, since a copy often lacks a file. The hub is asked for the configuration."""
+    model = find_model(name)
+    cut_config(model, layer)
+    if model.is_local:
+        _loaded(model, layer, torch.device("cpu"))
 
 
 @lru_cache(maxsize=1)
 def _loaded(model: Pretrained, layer: int, device: torch.device) -> tuple[Subwords, Any]:
     config = cut_config(model, layer)
-    network = model.load("AutoModel", config=config, dtype=fast_dtype(device))
-    return load_subwords(model, config), network.to(device).eval()
+    with torch.random.fork_rng([]):  # loading draws random numbers, which are not ours to use up
+        network = model.network("AutoModel", config=config, dtype=fast_dtype(device))
+    return Subwords(model.tokenizer(), config), network.to(device).eval()
 
 
 def encode(model: Pretrained, layer: int, sentences: Sequence[Tokens], device: torch.device) -> list[NDArray]:
@@ -65,8 +70,7 @@ def encode(model: Pretrained, layer: int, sentences: Sequence[Tokens], device: t
 def _computed(
     model: Pretrained, layer: int, sentences: Sequence[Tokens], device: torch.device
 ) -> list[NDArray]:
-    with torch.random.fork_rng([]):  # loading draws random numbers, and a warm cache must give the same run
-        subwords, network = _loaded(model, layer, device)
+    subwords, network = _loaded(model, layer, device)
     with torch.no_grad():
         rows = subwords.word_rows(sentences, network, device)
     largest = float(np.finfo(np.float16).max)

@@ -19,14 +19,33 @@ class Pretrained:
     name: str
     version: str  # the hub's commit, or a digest of the folder's files
 
+    @property
+    def is_local(self) -> bool:
+        return Path(self.name).expanduser().is_dir()
+
     def load(self, loader: str, **options: Any) -> Any:
         """Through one of transformers' Auto classes. Code that comes with a model is never run."""
-        folder = Path(self.name).expanduser()
-        source, revision = (str(folder), "main") if folder.is_dir() else (self.name, self.version)
+        source, revision = (
+            (Path(self.name).expanduser(), "main") if self.is_local else (self.name, self.version)
+        )
         with _loading(self.name), quiet_transformers() as transformers:
             return getattr(transformers, loader).from_pretrained(
                 source, revision=revision, trust_remote_code=False, **options
             )
+
+    def network(self, loader: str, **options: Any) -> Any:
+        """Left to itself, the library makes up the weights that a model lacks."""
+        network, report = self.load(loader, output_loading_info=True, **options)
+        if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+            raise DemError(f"Could not load the model {self.name}: it lacks weights such as {missing[0]}.")
+        return network
+
+    def tokenizer(self) -> Any:
+        """Left to itself, the library makes up an empty one for a model that has none."""
+        tokenizer = self.load("AutoTokenizer", add_prefix_space=True)
+        if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
+            raise DemError(f"Could not load the model {self.name}: it has no tokenizer files.")
+        return tokenizer
 
 
 def find_model(name: str, version: str | None = None) -> Pretrained:

@@ -1,4 +1,4 @@
-"""The input of all the LSTM learners: word, character and case embeddings, and perhaps an encoder's vectors."""
+"""The input of all the LSTM learners: word, character and case embeddings, and any encoder's vectors."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from corpora.arabic import undiacritised
 from corpora.model import Sentence
 from learners.neural import frozen
 from learners.neural.batches import Batch
-from learners.neural.devices import choose_device
+from learners.neural.devices import device_here
 from learners.neural.hub import find_model
 from learners.neural.network import BiLstm, Dropout, Reader
 from learners.neural.words import WordLearner, Words
@@ -38,7 +38,7 @@ class LstmLearner(WordLearner):
         self._require("character_size", self.character_size >= 2, "2 or more")
         self._require("layer", self.layer >= 0, "0 or more")
         if self.encoder:
-            frozen.cut_config(find_model(self.encoder), self.layer)
+            frozen.check_encoder(self.encoder, self.layer)
 
     def _prepare(self, sentences: Sequence[Sentence]) -> None:
         super()._prepare(sentences)
@@ -52,7 +52,7 @@ class LstmLearner(WordLearner):
         if not self.encoder:
             return []
         model, tokens = find_model(self.encoder, self.version_), [sentence.tokens for sentence in sentences]
-        return frozen.encode(model, self.layer, tokens, choose_device(self.device))
+        return frozen.encode(model, self.layer, tokens, device_here(self.device))
 
     def _inputs(self) -> Reader:
         readers = [Words(self.lexicon_), Spelling(self.characters_, self.character_size, self.case_size)]

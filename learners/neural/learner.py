@@ -22,7 +22,7 @@ from learners import tagset
 from learners.base import Learner
 from learners.neural import development
 from learners.neural.batches import Batch, blocks
-from learners.neural.devices import choose_device
+from learners.neural.devices import choose_device, device_here
 from learners.neural.network import Network, Task
 from learners.neural.training import Plan, Training
 from learners.prediction import Prediction
@@ -91,10 +91,8 @@ class NeuralLearner(Learner):
 
     def restore(self, state: Mapping[str, Any]) -> Self:
         super().restore({key: value for key, value in state.items() if key != "weights"})
-        if not torch.cuda.is_available():
-            self.device = "auto" if self.device.startswith("cuda") else self.device  # trained elsewhere
         with self._seeded():
-            self._network = self._build(self._task).to(choose_device(self.device))
+            self._network = self._build(self._task).to(device_here(self.device))
         if "weights" in state:
             self._network.load_state_dict(
                 {name: torch.tensor(array) for name, array in state["weights"].items()}
@@ -106,18 +104,18 @@ class NeuralLearner(Learner):
         return Task(tuple(self.types_), self.io_)
 
     def _batch(self, sentences: Sequence[Sentence]) -> Batch:
-        return Batch(sentences, self._encodings(sentences), choose_device(self.device))
+        return Batch(sentences, self._encodings(sentences), device_here(self.device))
 
     @contextmanager
     def _seeded(self) -> Iterator[None]:
-        device = choose_device(self.device)
+        device = device_here(self.device)
         with _RANDOM_NUMBERS, torch.random.fork_rng([device] if device.type == "cuda" else []):
             torch.manual_seed(self.seed % 2**32)
             yield
 
     def _checkpoint(self, corpus: Corpus, device: torch.device) -> Path:
         def digest(array: NDArray) -> str:
-            return hashlib.sha256(np.ascontiguousarray(array)).hexdigest() if np.ndim(array) else str(array)
+            return hashlib.sha256(np.asarray(array).tobytes()).hexdigest()
 
         content = [self.name, self.settings(), corpus.checksum, device.type, self.state()]
         key = hashlib.sha256(json.dumps(content, default=digest).encode()).hexdigest()

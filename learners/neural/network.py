@@ -24,10 +24,12 @@ class Task:
     def labels(self) -> tuple[str, ...]:
         return tagset.tag_names(self.types, self.io)
 
-    def targets(self, batch: Batch) -> Tensor:
-        """Each token's index into `labels`."""
-        tags = tagset.encode(batch.sentences, self.types)
-        return batch.tensor(tagset.classes_of(tags) if self.io else tags).long()
+
+def targets(batch: Batch, labels: Sequence[str]) -> Tensor:
+    """Each token's index into a task's `labels`."""
+    types = [label[2:] for label in labels if label.startswith("I-")]
+    tags = tagset.encode(batch.sentences, types)
+    return batch.tensor(tagset.classes_of(tags) if len(labels) == len(types) + 1 else tags).long()
 
 
 class Network(nn.Module, ABC):

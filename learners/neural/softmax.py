@@ -4,7 +4,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from learners.neural.batches import Batch
-from learners.neural.network import Network, Reader, Task
+from learners.neural.network import Network, Reader, Task, targets
 from learners.prediction import Prediction
 
 
@@ -18,7 +18,7 @@ class SoftmaxTagger(Network):
         return batch.unpadded(self.output(self.reader(batch))).float()
 
     def loss(self, batch: Batch) -> Tensor:
-        return cross_entropy(self(batch), self.task.targets(batch), reduction="sum")
+        return cross_entropy(self(batch), targets(batch, self.task.labels), reduction="sum")
 
     def decode(self, batch: Batch) -> Prediction:
         return Prediction.from_confidences(

@@ -1,23 +1,22 @@
 """Any Hugging Face encoder as a learner: frozen under a light head, fine-tuned, or ready as it is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from numpy.typing import NDArray
 
-from corpora.errors import DemError
 from corpora.model import Corpus, Sentence
-from corpora.schemes import split_tag
 from learners.base import Learner
 from learners.neural import frozen
-from learners.neural.devices import choose_device
+from learners.neural.devices import device_here
 from learners.neural.hub import Pretrained, find_model
 from learners.neural.learner import NeuralLearner
 from learners.neural.network import Activated, Contextual, Network, Task
+from learners.neural.renaming import read_label_map, renamed, types_of
 from learners.neural.softmax import SoftmaxTagger
 from learners.neural.training import Plan
-from learners.neural.tuned import ReadyTagger, TunedWords, ready_labels
+from learners.neural.tuned import ReadyTagger, TunedWords, ready_tags
 
 
 @dataclass(kw_only=True)
@@ -29,7 +28,7 @@ class TransformerLearner(NeuralLearner):
     layer: int = 0  # 0: two thirds of the way up when frozen, and the last when fine-tuned
     head: str = "mlp"
     hidden: int = 256
-    labels: Any = ""  # for a ready model: "PER=PERS,MISC=O", or a table of the same
+    labels: Any = None  # for a ready model: "PER=PERS,MISC=O", or a table of the same
     epochs: int = 0  # 0: the mode's own
     learning_rate: float = 0.0  # likewise
     patience: int = 2
@@ -43,19 +42,17 @@ class TransformerLearner(NeuralLearner):
         self._require("head", self.mode == "frozen" or self.head == "mlp", "left alone unless mode is frozen")
         self._require("labels", self.mode == "ready" or not self.labels, "left alone unless mode is ready")
         super().validate()
+        frozen.check_encoder(self.model, self.layer)
         if self.mode == "ready":
-            ready_labels(find_model(self.model), self._mapping())
-        else:
-            frozen.cut_config(find_model(self.model), self.layer)
+            read_label_map(self.labels, ready_tags(find_model(self.model)), self.name)
 
     def fit(self, corpus: Corpus) -> Self:
         if self.mode != "ready":
             return super().fit(corpus)
         self.validate()
         self.version_ = find_model(self.model).version
-        self.tags_ = ready_labels(self._pretrained, self._mapping())
-        types = sorted({split_tag(tag)[1] for tag in self.tags_} - {""})
-        return self.restore({"types": types, "io": False})
+        self.tags_ = renamed(ready_tags(self._pretrained), self.labels, corpus.types, self.name)
+        return self.restore({"types": types_of(self.tags_), "io": False})
 
     def state(self) -> dict[str, Any]:
         return Learner.state(self) if self.mode == "ready" else super().state()
@@ -63,18 +60,6 @@ class TransformerLearner(NeuralLearner):
     @property
     def _pretrained(self) -> Pretrained:
         return find_model(self.model, self.version_)
-
-    def _mapping(self) -> Mapping[str, str]:
-        given = self.labels.items() if isinstance(self.labels, Mapping) else None
-        pairs = given or [
-            pair.partition("=")[::2] for pair in str(self.labels or "").split(",") if pair.strip()
-        ]
-        mapping = {str(old).strip(): str(new).strip() for old, new in pairs}
-        if not all(mapping.values()):
-            raise DemError(
-                f"The setting transformer.labels is written like PER=PERS,MISC=O, not {self.labels!r}."
-            )
-        return mapping
 
     def _plan(self) -> Plan:
         tuning = self.mode == "fine-tuned"
@@ -95,7 +80,7 @@ class TransformerLearner(NeuralLearner):
         if self.mode != "frozen":
             return []
         tokens = [sentence.tokens for sentence in sentences]
-        return frozen.encode(self._pretrained, self.layer, tokens, choose_device(self.device))
+        return frozen.encode(self._pretrained, self.layer, tokens, device_here(self.device))
 
     def _build(self, task: Task) -> Network:
         model = self._pretrained

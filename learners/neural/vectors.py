@@ -1,5 +1,6 @@
 """Word vectors in GloVe's, word2vec's or fastText's text format, and the forms a word is looked up by."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import chain
 from pathlib import Path
@@ -35,6 +36,8 @@ def read_vectors(path: Path, first: int, wanted: Collection[str] = ()) -> tuple[
             if line.split(None, 1)[0].decode(errors="replace") not in wanted:
                 continue
         word, *numbers = line.rsplit(None, width)  # a few of GloVe's words hold spaces
+        if re.search(rb"\s-?\d[\d.e+-]*$", word):
+            numbers.append(b"0")  # too many numbers, not such a word
         if not line[:1].isspace() or len(numbers) == width:  # else the word itself is a space
             vectors.setdefault(word.decode(errors="replace"), _vector(numbers, width, path, number))
     if not vectors:

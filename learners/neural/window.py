@@ -1,5 +1,6 @@
 """Polyglot's architecture: for each label, a small network over a window of five word vectors."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -7,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid, one_hot
 
 from learners.neural.batches import Batch
-from learners.neural.network import Dropout, Network, Reader, Task
+from learners.neural.network import Dropout, Network, Reader, Task, targets
 from learners.neural.words import WordLearner, Words
 from learners.prediction import Prediction
 
@@ -15,14 +16,13 @@ WIDTH = 5
 
 
 class WindowTagger(Network):
-    def __init__(self, words: Reader, task: Task, hidden: int, dropout: float = 0.0) -> None:
+    def __init__(self, words: Reader, labels: Sequence[str], hidden: int, dropout: float = 0.0) -> None:
         super().__init__()
-        self.words, self.task, self.dropout = words, task, Dropout(dropout)
-        labels = len(task.labels)
+        self.words, self.labels, self.dropout = words, labels, Dropout(dropout)
         self.margins = nn.Parameter(torch.zeros(3, words.size))  # <PAD>, <S>, </S>
-        self.hidden = nn.Linear(WIDTH * words.size, labels * hidden)
-        self.output = nn.Parameter(torch.randn(labels, hidden) * hidden**-0.5)
-        self.bias = nn.Parameter(torch.zeros(labels))
+        self.hidden = nn.Linear(WIDTH * words.size, len(labels) * hidden)
+        self.output = nn.Parameter(torch.randn(len(labels), hidden) * hidden**-0.5)
+        self.bias = nn.Parameter(torch.zeros(len(labels)))
 
     def forward(self, batch: Batch) -> Tensor:
         """Tokens × labels, before the sigmoid."""
@@ -37,17 +37,12 @@ class WindowTagger(Network):
         return (self.hidden(windows).tanh().unflatten(1, self.output.shape) * self.output).sum(-1) + self.bias
 
     def loss(self, batch: Batch) -> Tensor:
-        targets = one_hot(self.task.targets(batch), len(self.bias)).float()
-        return binary_cross_entropy_with_logits(self(batch), targets, reduction="sum")
-
-    def confidences(self, batch: Batch) -> Tensor:
-        """The sigmoids, divided by their sum."""
-        return logsigmoid(self(batch)).softmax(1)
+        wanted = one_hot(targets(batch, self.labels), len(self.labels)).float()
+        return binary_cross_entropy_with_logits(self(batch), wanted, reduction="sum")
 
     def decode(self, batch: Batch) -> Prediction:
-        return Prediction.from_confidences(
-            batch.offsets, self.task.labels, self.confidences(batch).cpu().numpy()
-        )
+        confidences = logsigmoid(self(batch)).softmax(1)  # the sigmoids, divided by their sum
+        return Prediction.from_confidences(batch.offsets, self.labels, confidences.cpu().numpy())
 
 
 @dataclass(kw_only=True)
@@ -65,4 +60,4 @@ class WindowLearner(WordLearner):
         self._require_positive("hidden")
 
     def _build(self, task: Task) -> Network:
-        return WindowTagger(Words(self.lexicon_), task, self.hidden, self.dropout)
+        return WindowTagger(Words(self.lexicon_), task.labels, self.hidden, self.dropout)

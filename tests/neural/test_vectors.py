@@ -1,0 +1,54 @@
+import gzip
+
+import numpy as np
+import pytest
+
+from corpora.errors import DemError
+from corpora.model import Corpus, Sentence, Span
+from learners.neural.vectors import read_vectors
+from learners.registry import make_learner
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the 1 2\n. . . 3 4\nمكة 5 6e0\nthe 7 8\n",
+        "4 2\nthe 1 2 \n. . . 3 4 \n  9 9 \nمكة 5 6 \n",
+        "\ufeff3 2\r\nthe\t1\t2\r\n. . . 3 4\r\n\r\nمكة 5 6",
+    ],
+)
+def test_formats(tmp_path, text):
+    (tmp_path / "v").write_bytes(text.encode())
+    words, table = read_vectors(tmp_path / "v", 10)
+    assert (words, table.tolist()) == (["the", ". . .", "مكة"], [[1, 2], [3, 4], [5, 6]])
+    assert read_vectors(tmp_path / "v", 1, {"مكة"})[0] == ["the", "مكة"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "holds no vectors"),
+        (b"a 1 2\nb 1\n", "line 2: a word and 2 numbers"),
+        (b"a 1 2\nb 1 2 3\n", "line 2: a word and 2 numbers"),
+        (b"a 1 2\nb nan 2\n", "line 2"),
+        (b"words\nalone\n", "line 1"),
+        (b"1 2\na \x00\x00\x80?\x00\x00\x00@\n", "line 2: this is not a word followed by numbers"),
+        (gzip.compress(b"a 1 2\n", mtime=0), "unpacked"),
+    ],
+)
+def test_bad_files(tmp_path, content, message):
+    (tmp_path / "v").write_bytes(content)
+    with pytest.raises(DemError, match=message):
+        read_vectors(tmp_path / "v", 10)
+
+
+def test_vectors_carry_unseen_words_and_stay_in_the_model(tmp_path):
+    path = tmp_path / "v"
+    path.write_text("paris 1 0 0\nمكه 1 .1 0\nrain 0 1 0\nsnow .1 1 0\nin 0 0 1\n", encoding="utf-8")
+    corpus = Corpus("c", (Sentence(("in", "Paris"), (Span(1, 2, "LOC"),)), Sentence(("in", "rain"))) * 10)
+    settings = {"vectors": str(path), "learning_rate": 0.02, "dropout": 0.0}
+    state = make_learner("window", settings).fit(corpus).state()
+    path.unlink()
+    text = [Sentence(("in", word)) for word in ("مَكَّة", "بمكة", "Snow")]
+    classes = make_learner("window", settings).restore(state).predict(text).classes
+    assert np.array_equal(classes[1::2], [1, 1, 0])
