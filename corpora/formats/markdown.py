@@ -1,0 +1,172 @@
+"""OpenITI mARkdown: its words, pages and entity tags, and the same bytes with entity tags put in."""
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import regex
+
+from corpora.errors import DemError
+from corpora.formats.limits import read_whole
+from corpora.passages import Cut, Entity, Losses, PageEnd, Passage, paragraphs, placed
+from corpora.tokenize import is_word, locate_tokens
+
+MAGIC = "######OpenITI#"
+SUFFIXES = (".markdown", ".completed", ".inprogress")
+MAX_PAGE = 1_000_000  # characters; text further than this from the next page marker has no page
+
+_HEADER_END = "#META#Header#End#"
+_PAGE = r"PageV(\d{1,4})P(\d{1,6})([ABab]\b)?"
+_PAGES = regex.compile(_PAGE)
+_ENTITY_TAG = regex.compile(r"@(PER|TOP|SOC|SRC|QUR|P|T|S|Q)(\d)(\d{0,6})\b")
+_MARKUP = regex.compile(
+    rf"""(?=[#~%@<*$|PmMY!-])(?:
+        \#META\#.* | \#{{4,}}\S* | \#\#\#[ ]*(?:\|[A-Z]+\||[|$]+(?:[A-Z_]+\$)?)(?:[ ]AUTO\b)? | \#\$\#\w*
+      | %~% | [#~%*$|]+ | {_PAGE} | Page(?:Beg|End|Start)V\w+ | -+NO[ ]PAGE[ ]NO-+
+      | (?<![A-Za-z])(?:ms[A-Z]?|Milestone)\d+
+      | @[A-Z][A-Za-z0-9_]*@? | \bY[BDYA]\d+\b | </?[a-z][^<>\n]{{0,200}}> | !\[[^\]\n]{{0,200}}\]\(\S{{0,300}}\)
+    )""",
+    regex.VERBOSE,
+)
+# Digitised books often open a new paragraph with each page, even in the middle of a name.
+_MID_SENTENCE_PAGE_END = rf"\p{{L}}\p{{M}}*[\s~]{{1,9}}(?:\#[ ])?(?:ms\d+\s{{1,9}})?{_PAGE}\s{{1,9}}"
+_PARAGRAPH_END = regex.compile(
+    rf"""(?:\r*+\n|\r)(?:
+        \s*+(?=\#\#)
+      | (?:\s*+(?=\#)|[^\S\r\n]*+[\r\n]\s*+)(?!~~|(?:\#[ ])?PageV)(?<!{_MID_SENTENCE_PAGE_END})
+    )""",
+    regex.VERBOSE,
+)
+_TYPES = {"PER": "PERS", "P": "PERS", "TOP": "LOC", "T": "LOC", "SOC": "ORG", "S": "ORG", "Q": "QUR"}
+_TAG_OF_TYPE = regex.compile(
+    r"(?i)(?P<P>per|pers|person)|(?P<T>loc|location|gpe|place|top)|(?P<S>org|organi[sz]ation|group|soc)"
+    r"|(?P<SRC>src)|(?P<QUR>qur)"
+)
+_LETTER = regex.compile(r"[^\p{M}\p{Cf}][\p{M}\p{Cf}]*")
+
+
+def mask(text: str) -> str:
+    """The text with a space for each character of markup, so that offsets stay as they are."""
+    return _MARKUP.sub(lambda markup: " " * len(markup[0]), text)
+
+
+def passages(chunks: Iterable[str], source: str = "", cut: Cut | None = None) -> Iterator[Passage]:
+    """The header and each paragraph, which together are the whole text."""
+    rest = iter(chunks)
+    first = next(rest, "")
+    header, end, body = first.partition(_HEADER_END)
+    texts = paragraphs(chain([body if end else first], rest), _PARAGRAPH_END, cut)
+    header_length = len(header.removeprefix("\ufeff") + end) if end else 0
+    return _with_pages(placed(chain([header + end] if end else [], texts), source), header_length)
+
+
+def _page_end(marker: regex.Match) -> PageEnd:
+    volume, page = int(marker[1]), int(marker[2])
+    if not volume and not page:  # a placeholder
+        return PageEnd(marker.start(), None, None)
+    return PageEnd(marker.start(), volume, f"{page}{marker[3]}" if marker[3] else page)
+
+
+def _with_pages(raw: Iterable[Passage], header_length: int) -> Iterator[Passage]:
+    """A marker ends its page, so each passage waits for the next one."""
+    waiting: deque[tuple[Passage, str, list[PageEnd]]] = deque()
+
+    def release(next_end: PageEnd | None) -> Passage:
+        passage, masked, ends = waiting.popleft()
+        if next_end:
+            ends.append(PageEnd(len(masked), *next_end[1:]))
+        return Passage(passage.text, (), passage.source, passage.line, passage.offset, masked, None, (*ends,))
+
+    for passage in raw:
+        text, offset = passage.text, passage.offset or 0
+        masked = passage.masked or (" " * len(text) if offset < header_length else mask(text))
+        ends = list(map(_page_end, _PAGES.finditer(text))) if "PageV" in text else []
+        while waiting and (ends or offset - (waiting[0][0].offset or 0) > MAX_PAGE):
+            yield release(ends[0] if ends else None)
+        waiting.append((passage, masked, ends))
+    while waiting:
+        yield release(None)
+
+
+def words(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
+    """The tokens of each paragraph of a book."""
+    found = (passage.tokens()[0] for passage in passages([read_whole(path, encoding)]))
+    return filter(None, found)
+
+
+def _word_edges(passage: Passage) -> tuple[list[int], list[int]]:
+    tokens, edges = locate_tokens(mask(passage.text) if passage.masked is None else passage.masked)
+    kept = [index for index, token in enumerate(tokens) if is_word(token)]
+    return [edges[2 * index] for index in kept], [edges[2 * index + 1] for index in kept]
+
+
+def _tagged(passage: Passage) -> Iterator[tuple[regex.Match, Entity | None]]:
+    """Each entity tag, with its entity if it has a sound one."""
+    tags = [tag for tag in _ENTITY_TAG.finditer(passage.text) if passage.prose[tag.start()] == " "]
+    starts, ends = _word_edges(passage) if tags else ([], [])
+    for tag in tags:
+        first, count = bisect_right(ends, tag.end()), int(tag[3] or 0)
+        if not count or first + count > len(starts):
+            yield tag, None
+            continue
+        letters = [letter.start() for letter in _LETTER.finditer(passage.text, starts[first], ends[first])]
+        start = letters[int(tag[2])] if int(tag[2]) < len(letters) else starts[first]
+        yield tag, passage.entity(start, ends[first + count - 1], _TYPES.get(tag[1], tag[1]))
+
+
+def read(path: Path, encoding: str, losses: Losses) -> list[Passage]:
+    found = []
+    for passage in passages([read_whole(path, encoding, keep_mark=True)], str(path)):
+        entities = []
+        for tag, entity in _tagged(passage):
+            if entity is None:
+                line = passage.line + passage.text.count("\n", 0, tag.start())
+                raise DemError(
+                    f"{path}, line {line}: the tag {tag[0]} needs one digit for the prefix letters, then "
+                    "a count of words that ends within its paragraph, as in @P02."
+                )
+            entities.append(entity)
+        found.append(replace(passage, entities=tuple(entities)))
+    return found
+
+
+def write(passages: Iterable[Passage], losses: Losses) -> Iterator[str]:
+    """Passages that make up a file keep every character. Others become paragraphs under a header."""
+    for index, passage in enumerate(passages):
+        if passage.offset is not None:
+            yield _with_tags(passage, losses)
+            continue
+        if not index:
+            yield f"{MAGIC}\n\n{_HEADER_END}\n\n"
+        if marks := len(_MARKUP.findall(passage.text)):
+            losses["pieces of text look like mARkdown's own marks, and will be read as such"] += marks
+        yield "# " + regex.sub(r"[\r\n]+", "\n~~", _with_tags(passage, losses).strip()) + "\n"
+
+
+def _with_tags(passage: Passage, losses: Losses) -> str:
+    if not passage.entities:
+        return passage.text
+    starts, ends = _word_edges(passage)
+    present = [entity for _, entity in _tagged(passage) if entity]
+    pieces, done = [], 0
+    for entity in sorted(passage.entities, key=lambda entity: (entity.start, -entity.end)):
+        first, last = bisect_right(ends, entity.start), bisect_right(starts, entity.end - 1) - 1
+        kind = _TAG_OF_TYPE.fullmatch(entity.label)
+        if any(entity.start < other.end and other.start < entity.end for other in present):
+            if entity not in present:
+                losses["names were left as the text already tags them"] += 1
+        elif kind is None:
+            losses[f"{entity.label} entities were left out, as mARkdown has no tag for them"] += 1
+        elif last < first:
+            losses["entities without a word were left out"] += 1
+        else:
+            prefix = len(_LETTER.findall(passage.text[starts[first] : entity.start]))
+            if entity.start < starts[first] or entity.end != ends[last] or prefix > 9:
+                losses["entities were fitted to whole words"] += 1
+            tag = f"@{kind.lastgroup}{prefix if prefix <= 9 else 0}{last - first + 1} "
+            pieces += [passage.text[done : max(done, starts[first])], tag]
+            done = max(done, starts[first])
+    return "".join([*pieces, passage.text[done:]])

@@ -1,0 +1,128 @@
+"""Running text with entities at character offsets: what books, annotation tools and the tagger share."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+import regex
+
+from corpora.model import Sentence
+from corpora.tokenize import locate_tokens
+
+MAX_PASSAGE = 200_000  # characters; in a stream, a longer paragraph comes in pieces
+_LOOK_AHEAD = 1000  # characters that it may take to tell whether a paragraph has ended
+BLANK_LINES = regex.compile(r"(?:\r*+\n|\r)(?:[^\S\r\n]*+(?:\r*+\n|\r))++")
+
+Losses = Counter[str]  # what a format couldn't hold, by the rule that was applied
+Cut = Callable[[str], int]  # where to end the first piece of an overlong paragraph
+
+
+class Entity(NamedTuple):
+    """A name over the characters from `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+    label: str
+    text: str
+    confidence: float | None = None
+    volume: int | None = None
+    page: int | str | None = None  # text only for a folio's side, such as 23A
+
+
+class PageEnd(NamedTuple):
+    position: int  # in the passage; its length if the page ends in a later one
+    volume: int | None
+    page: int | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph or a document."""
+
+    text: str
+    entities: tuple[Entity, ...] = ()
+    source: str = ""
+    line: int = 1
+    offset: int | None = None  # in its file, if the file is just its passages one after another
+    masked: str | None = None  # the text with a space for each character of markup
+    edges: tuple[int, ...] | None = None  # of its tokens, if it came as one sentence of tokens
+    pages: tuple[PageEnd, ...] = ()
+
+    @property
+    def prose(self) -> str:
+        return self.text if self.masked is None else self.masked
+
+    def tokens(self) -> tuple[list[str], list[int]]:
+        """As `locate_tokens`."""
+        if self.edges is None:
+            return locate_tokens(self.prose)
+        edges = list(self.edges)
+        return [self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)], edges
+
+    def entity(self, start: int, end: int, label: str, confidence: float | None = None) -> Entity:
+        """With its text, less any markup, and the page on which it begins."""
+        text = self.text[start:end] if self.masked is None else " ".join(self.masked[start:end].split())
+        for position, volume, page in self.pages:
+            if position > start:
+                return Entity(start, end, label, text, confidence, volume, page)
+        return Entity(start, end, label, text, confidence)
+
+    def without_markup(self) -> "Passage":
+        """Its words with single spaces between them, for tools that would show markup as text."""
+        if self.masked is None:
+            return self
+        masked = self.masked
+        places = sorted({0, *(edge for entity in self.entities for edge in entity[:2]), len(masked)})
+        pieces = [regex.sub(r"\s+", " ", masked[a:b]) for a, b in zip(places, places[1:], strict=False)]
+        pieces[:1] = [piece.lstrip() for piece in pieces[:1]]
+        moved = dict(zip(places, [0, *accumulate(map(len, pieces))], strict=True))
+        entities = tuple(e._replace(start=moved[e.start], end=moved[e.end]) for e in self.entities)
+        return replace(self, text="".join(pieces).rstrip(), entities=entities, masked=None, pages=())
+
+
+def passage_of(sentence: Sentence) -> Passage:
+    """The tokens with a space between each two."""
+    edges = tuple(accumulate(chain.from_iterable((1, len(token)) for token in sentence.tokens), initial=-1))[
+        1:
+    ]
+    text = " ".join(sentence.tokens)
+    places = ((edges[2 * start], edges[2 * end - 1], label) for start, end, label in sentence.spans)
+    entities = tuple(Entity(start, end, label, text[start:end]) for start, end, label in places)
+    return Passage(text, entities, sentence.source, sentence.lines[0] if sentence.lines else 1, edges=edges)
+
+
+def paragraphs(chunks: Iterable[str], ending: regex.Pattern, cut: Cut | None = None) -> Iterator[str]:
+    """All the text, in pieces that each close with a match of `ending`. With `cut`, none is overlong."""
+    rest = ""
+    for chunk in chain(chunks, [None]):
+        text, start = rest + (chunk or ""), 0
+        settled = len(text) - (0 if chunk is None else _LOOK_AHEAD)
+        ends = [end for match in ending.finditer(text) if (end := match.end()) < settled]
+        for end in [*ends, settled]:
+            while cut and end - start > MAX_PASSAGE:
+                piece = text[start : start + MAX_PASSAGE]
+                yield piece[: (length := cut(piece))]
+                start += length
+            if start < end and (end < settled or chunk is None):
+                yield text[start:end]
+                start = end
+        rest = text[start:]
+
+
+def placed(texts: Iterable[str], source: str) -> Iterator[Passage]:
+    """A file's pieces, each with its line and offset. A byte-order mark is a piece, but takes no offset."""
+    line, offset = 1, 0
+    for index, text in enumerate(texts):
+        if not index and text.startswith("\ufeff"):
+            yield Passage("\ufeff", (), source, 1, 0, " ")
+            text = text[1:]
+        yield Passage(text, (), source, line, offset)
+        line += text.count("\n") or text.count("\r")
+        offset += len(text)
+
+
+def plain_passages(chunks: Iterable[str], source: str = "", cut: Cut | None = None) -> Iterator[Passage]:
+    """Blank lines part paragraphs."""
+    return placed(paragraphs(chunks, BLANK_LINES, cut), source)

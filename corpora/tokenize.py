@@ -1,0 +1,43 @@
+"""Running text to tokens. Marks stay with their letter, clitics with their word, and nothing is altered."""
+
+from itertools import accumulate
+
+import regex
+
+MAX_TOKEN = 500  # characters; a longer run of letters is cut
+
+_ARABIC = r"[\u0621-\u065f\u066e-\u06d3\u06d5-\u06dc\u06df-\u06e8\u06ea-\u06ef\u06fa-\u06ff]"
+_RARER_ARABIC = r"[[\p{Arabic}&&\p{L}]--[\ufdf0-\ufdff]]"  # the formulae, such as ﷺ, are words of their own
+_OTHER = r"[[\p{L}\p{M}\p{N}]--[\p{Arabic}&&\p{L}]]"
+_RUN = f"{{1,{MAX_TOKEN}}}"
+_TOKEN = regex.compile(
+    rf"""(
+        # The common case first, for speed.
+        [\u0621-\u0652]{_RUN}+(?=[ \n.:\u060c])
+      | (?:{_ARABIC}|{_RARER_ARABIC})
+        (?:\p{{Cf}}{{0,9}}(?:{_ARABIC}|{_RARER_ARABIC}|\p{{M}})){{0,{MAX_TOKEN}}}
+      | (?:\p{{Lu}}\.){{2,9}}
+      | ['’]s\b
+      | (?:{_OTHER}|(?<=\d)[.,٫٬](?=\d)|(?<={_OTHER})(?:-|['’](?!s\b)|\p{{Cf}})(?={_OTHER})){_RUN}
+      | \.{{2,9}}
+      | [^\s\p{{Cf}}\p{{Cc}}]\p{{M}}{{0,9}}
+    )""",
+    regex.V1 | regex.VERBOSE,
+)
+_WORD = regex.compile(r"[\p{L}\p{N}]")
+
+
+def tokenize(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def locate_tokens(text: str) -> tuple[list[str], list[int]]:
+    """The tokens and their edges: token i is `text[edges[2 * i] : edges[2 * i + 1]]`."""
+    pieces = _TOKEN.split(text)
+    pieces.pop()
+    return pieces[1::2], list(accumulate(map(len, pieces)))
+
+
+def is_word(token: str) -> bool:
+    """Whether it has a letter or a digit."""
+    return token.isalnum() or _WORD.search(token) is not None
