@@ -92,6 +92,7 @@ class Options:
             name: make_combiner(name, self.settings.get(name), self.seed) for name in self.ensemble_names()
         }
         for name, combiner in combiners.items():
+            combiner.validate()
             settings = combiner.settings()
             if "predictors" in settings:
                 given = _listed(self.predictors if name in _TAKE_PREDICTORS else ()) or settings["predictors"]

@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from corpora.files import sha256
-from learners.base import Component
+from experiments.parcels import with_files_as
+from learners.base import Learner
 from learners.plain import to_plain
 
+_PACKAGES = ("corpora", "learners", "predictors", "experiments", "dem")
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "python-crfsuite")
 _INSTALLED = Path(sysconfig.get_path("purelib"))
 
@@ -31,26 +33,25 @@ def versions() -> dict[str, str]:
     return {"python": sys.version.split()[0], **found}
 
 
-def fingerprint(component: Component) -> str | None:
+def fingerprint(learner: Learner) -> str | None:
     """None if it can't be told, as for a class typed into a notebook; its results are then not cached."""
-    cls = type(component)
+    cls = type(learner)
     try:
-        settings = to_plain(component.settings())
+        settings = to_plain(learner.settings())
     except TypeError:
         return None
     code = code_version(cls.__module__)
-    return code and digest(cls.__module__, cls.__qualname__, settings, list(_named_files(settings)), code)
+    contents = with_files_as(settings, lambda path, files: [(file.name, sha256(file)) for file in files])
+    return code and digest(
+        cls.__module__, cls.__qualname__, settings, contents, learner.outside_version(), code
+    )
 
 
-def _named_files(setting: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(setting, dict | list):
-        for item in setting.values() if isinstance(setting, dict) else setting:
-            yield from _named_files(item)
-    elif isinstance(setting, str) and 0 < len(setting) < 255:
-        path = Path(setting).expanduser()
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if file.is_file():
-                yield file.name, sha256(file)
+@cache
+def package_version() -> str:
+    """A digest of this project's source."""
+    root = Path(__file__).parent.parent
+    return digest([sha256(file) for name in _PACKAGES for file in sorted((root / name).rglob("*.py"))])
 
 
 @cache
@@ -58,7 +59,7 @@ def code_version(module: str) -> str | None:
     """A digest of the module's source and of all that it imports, short of the standard library."""
     if not _source(module):
         return None
-    own = {"corpora", "learners", "predictors", "experiments", "dem", module.partition(".")[0]}
+    own = {*_PACKAGES, module.partition(".")[0]}
     found: dict[str, Any] = {}
     pending = [module]
     while pending:

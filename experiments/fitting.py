@@ -3,6 +3,8 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from corpora.errors import DemError
 from corpora.model import Corpus, Sentence
 from experiments.cache import recall, remember
 from experiments.fingerprint import digest, fingerprint
+from experiments.parcels import packed, unpacked
 from experiments.workers import Progress, Workers
 from learners.base import Learner
 from learners.plain import to_plain
@@ -47,8 +50,13 @@ def predict_checked(learner: Learner, sentences: Sequence[Sentence]) -> Predicti
     return prediction
 
 
-def _work(job: Job, state: dict[str, Any] | None) -> Outcome:
-    learner = copy.deepcopy(job.learner)
+def _work(job: Job, state: dict[str, Any] | None, parcels: dict[str, Any]) -> Outcome:
+    with TemporaryDirectory() as scratch:
+        settings = copy.deepcopy(job.learner.settings()) | unpacked(parcels, Path(scratch))
+        return _fit_and_predict(type(job.learner)(**settings), job, state)
+
+
+def _fit_and_predict(learner: Learner, job: Job, state: dict[str, Any] | None) -> Outcome:
     if state is None:
         learner.fit(job.train)
     else:
@@ -77,7 +85,14 @@ def run_jobs(jobs: Sequence[Job], workers: Workers, progress: Progress) -> list[
             outcomes[index] = Outcome(Prediction.restore(predicted), states[index])
     pending = [index for index in range(len(jobs)) if index not in outcomes]
     progress("Training learners", len(outcomes), len(jobs))
-    for position, outcome in workers.each(_work, [(jobs[index], states[index]) for index in pending]):
+    parcels = {
+        identity: packed(
+            {name: getattr(learner, name) for name in learner.file_settings if workers.scheduler}
+        )
+        for identity, learner in learners.items()
+    }
+    tasks = [(jobs[index], states[index], parcels[id(jobs[index].learner)]) for index in pending]
+    for position, outcome in workers.each(_work, tasks):
         index = pending[position]
         if outcome.trained and jobs[index].keep_learner:
             remember("learners", learner_keys[index], {"state": outcome.state})

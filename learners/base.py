@@ -1,10 +1,12 @@
 """What a learner is."""
 
 import inspect
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
+from corpora.errors import DemError
 from corpora.model import Corpus, Sentence
 from learners.prediction import Prediction
 
@@ -19,6 +21,9 @@ class Component:
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
+    def validate(self) -> None:
+        """Raise DemError for settings that can't work. Called before anything is trained."""
+
     def state(self) -> dict[str, Any]:
         """What fitting learned: by default, the attributes whose names end in an underscore."""
         return {name[:-1]: value for name, value in vars(self).items() if name.endswith("_")}
@@ -30,11 +35,20 @@ class Component:
         return self
 
 
+def require_positive(name: str, **settings: float) -> None:
+    for setting, value in settings.items():
+        if not 0 < value < math.inf:
+            raise DemError(f"The setting {name}.{setting} must be above 0, not {value}.")
+
+
 class Learner(Component, ABC):
     """A tagger. One with a `seed` or a `device` setting is given the run's."""
 
-    def validate(self) -> None:
-        """Raise DemError for settings that can't work. Called before anything is trained."""
+    file_settings: ClassVar[tuple[str, ...]] = ()  # those that may name files, which a cluster must be sent
+
+    def outside_version(self) -> str:
+        """The version of whatever else its results depend on, such as a model on a hub. For the cache."""
+        return ""
 
     @abstractmethod
     def fit(self, corpus: Corpus) -> Self: ...

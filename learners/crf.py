@@ -9,8 +9,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from numpy.typing import NDArray
 
+from corpora.errors import DemError
 from corpora.model import Sentence
 from learners import chain
+from learners.base import require_positive
 from learners.featured import FeaturedLearner
 from learners.prediction import Prediction
 from learners.tagset import offsets_of
@@ -23,6 +25,11 @@ class CrfLearner(FeaturedLearner):
     c1: float = 0.1
     c2: float = 0.1
     iterations: int = 50
+
+    def validate(self) -> None:
+        require_positive("crf", iterations=self.iterations)
+        if not min(self.c1, self.c2) >= 0:
+            raise DemError("The settings crf.c1 and crf.c2 must be 0 or more.")
 
     def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
         from sklearn_crfsuite import CRF

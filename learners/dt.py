@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpora.model import Sentence
+from learners.base import require_positive
 from learners.featured import FeaturedLearner
 from learners.prediction import Prediction
 
@@ -18,6 +19,9 @@ class TreeLearner(FeaturedLearner):
     min_cases: int = 2
     features: int = 3000  # the tree picks among this many, those most associated with the labels
     seed: int = 0  # each split looks at a random tenth of them, which is far quicker
+
+    def validate(self) -> None:
+        require_positive("dt", min_cases=self.min_cases, features=self.features)
 
     def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
         from sklearn.feature_selection import chi2

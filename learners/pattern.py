@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from corpora.arabic import normalise
 from corpora.model import Corpus, Sentence
 from learners import tagset
-from learners.base import Learner
+from learners.base import Learner, require_positive
 from learners.features import distinct_words, text_of
 from learners.prediction import Prediction
 from learners.wordclass import NOUN
@@ -22,7 +22,11 @@ _RULERS = "الملك الملكة الخليفة السلطان الأمير ا
 _FROM_OR_BORN = "من ولد ولدت المولود"
 _TRIBES = "بنو بني لبني ببني آل قبيلة"
 _AND_OR_LIKE = "و مثل"
-_ROLES = {"person": ("per",), "place": ("loc", "gpe"), "group": ("org", "group")}  # how type names begin
+_ROLES = {  # the type names that the rules can give
+    "person": ("per", "pers", "person", "شخص"),
+    "place": ("loc", "location", "gpe", "top", "مكان"),
+    "group": ("org", "organization", "organisation", "group", "clan", "soc", "قبيلة"),
+}
 _NO_RULE, _LEXICON, _PERSON_1, _PERSON_2, _KING, _LOCATION, _ORGANIZATION, _SAME = range(8)
 
 
@@ -31,6 +35,9 @@ class PatternLearner(Learner):
     """Confidences are the shares of each class among the training tokens that the same rule tagged so."""
 
     words: int = 50
+
+    def validate(self) -> None:
+        require_positive("pattern", words=self.words)
 
     def fit(self, corpus: Corpus) -> Self:
         self.types_ = list(corpus.types)
@@ -57,7 +64,7 @@ class PatternLearner(Learner):
         return Prediction.from_confidences(sentences, labels, self.shares_[rules, classes], classes)
 
     def _class_of(self, role: str) -> int:
-        matching = (i for i, name in enumerate(self.types_, 1) if name.lower().startswith(_ROLES[role]))
+        matching = (i for i, name in enumerate(self.types_, 1) if name.lower() in _ROLES[role])
         return next(matching, 0)
 
     def _apply(self, sentences: Sequence[Sentence]) -> tuple[NDArray, NDArray]:

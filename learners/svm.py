@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from learners.base import require_positive
 from learners.linear import LinearLearner
 
 
@@ -11,6 +12,9 @@ class SvmLearner(LinearLearner):
     c: float = 0.1
 
     sharpness = 2.5  # margins to log odds; chosen by log loss on held-out training folds
+
+    def validate(self) -> None:
+        require_positive("svm", c=self.c)
 
     def _estimator(self) -> Any:
         from sklearn.svm import LinearSVC

@@ -40,13 +40,17 @@ _BUILT_IN: dict[str, Predictor] = {
         _BuiltIn("SLD", "sentence", sentence.sld),
     )
 }
-_PAPER_COUNTS = {"per": "SNP", "org": "SNO", "loc": "SNL"}
+_PAPER_COUNTS = {
+    **dict.fromkeys(("per", "pers", "person"), "SNP"),
+    **dict.fromkeys(("org", "organization", "organisation"), "SNO"),
+    **dict.fromkeys(("loc", "location"), "SNL"),
+}
 
 
 def _type_counts(types: Sequence[str]) -> dict[str, Predictor]:
     counts: dict[str, Predictor] = {}
     for label in types:
-        name = _PAPER_COUNTS.get(label[:3].lower())
+        name = _PAPER_COUNTS.get(label.lower())
         name = name if name and name not in counts else f"SN-{label}"
         counts[name] = _BuiltIn(name, "sentence", partial(sentence.type_count, label=label), True)
     return counts

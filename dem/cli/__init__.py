@@ -16,6 +16,7 @@ _COMMANDS = {
     "run": "Train learners and ensembles on one corpus and score them on another.",
     "train": "Train an ensemble and write it to a model file.",
     "corpora": "List, inspect, fetch, add and convert corpora.",
+    "cache": "Show the size of the cache, or clear it.",
 }
 
 

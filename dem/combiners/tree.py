@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 import pandas as pd
 from numpy.typing import NDArray
 
+from corpora.errors import DemError
 from dem.combiners.base import Combiner
 from dem.trees.tree import Tree
 from experiments.panel import Panel
@@ -32,6 +33,10 @@ class StaticTree(Combiner):
     min_cases: float = 2.0
 
     kind: ClassVar[Literal["static", "dynamic"]] = "static"
+
+    def validate(self) -> None:
+        if not (0 < self.confidence <= 0.5 and self.min_cases > 0):
+            raise DemError("A tree's confidence must be above 0 and at most 0.5, and its min_cases above 0.")
 
     def table(self, panel: Panel) -> pd.DataFrame:
         return panel.label_table()
