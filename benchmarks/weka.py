@@ -1,5 +1,6 @@
 """Weka, called as a black box: the reference for C4.5 and the static ensembles."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -35,7 +36,8 @@ class Outcome:
     """What a Weka classifier did. `predicted` holds positions among the classes."""
 
     predicted: np.ndarray
-    build_seconds: float
+    build_seconds: float  # by the clock, as Weka reports it
+    process_cpu_seconds: float  # of the whole training command, reading and scoring included
     printout: str
 
 
@@ -67,13 +69,15 @@ def classify(scheme: str, train: Labelled, test: Labelled, limit: float | None =
         model = Path(folder, "model")
         # Without a test file Weka would cross-validate.
         files = ("-t", training, "-T", one_row, "-d", model)
+        start = os.times().children_user
         printout = _java(name, *files, *options, limit=limit)
+        cpu_seconds = os.times().children_user - start
         listing = _java(name, "-l", model, "-T", testing, "-p", "0")
     predicted = re.findall(r"^ *\d+ +\d+:.*? (\d+):", listing, re.MULTILINE)
     seconds = re.search(r"Time taken to build model: ([\d.]+)", printout)
     if seconds is None or len(predicted) != len(test.table):
         raise RuntimeError(f"Weka did not classify every row:\n{printout[:500]}{listing[:500]}")
-    return Outcome(np.array(predicted, dtype=int) - 1, float(seconds[1]), printout)
+    return Outcome(np.array(predicted, dtype=int) - 1, float(seconds[1]), cpu_seconds, printout)
 
 
 def _written(data: Labelled, path: Path) -> Path:

@@ -87,7 +87,8 @@ class BoostedC45(_Committee):
     """Freund and Schapire's AdaBoost.M1, by reweighting."""
 
     def learn(self, cases: Cases) -> None:
-        self.trees_, self.say_ = [], []
+        self.trees_: list[dict] = []
+        self.say_: list[float] = []
         for _ in range(self.iterations):
             tree = c45_tree(cases)
             wrong = tree.proba_of(cases.values).argmax(axis=1) != cases.targets

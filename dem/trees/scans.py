@@ -68,8 +68,7 @@ def best_cuts(
         if end < 2 or column[rows[0]] == column[rows[end - 1]]:
             continue
         least = 0.1 * known_total / classes
-        least = min_cases if least <= min_cases else 25.0 if least > 25.0 else least
-        least = (least if least > min_cases else min_cases) - TOLERANCE
+        least = (min_cases if least <= min_cases else min(least, 25.0)) - TOLERANCE
         before = _n_log_n(known_total, logs)
         for label in range(classes):
             before -= _n_log_n(known[label], logs)
@@ -98,4 +97,6 @@ def best_cuts(
             found[line, 0] = best_gain - math.log2(cuts) / total
             found[line, 1] = best_below
             found[line, 2] = known_total - best_below
-            found[line, 3] = column[rows[best_position - 1]] / 2 + column[rows[best_position]] / 2
+            low, high = column[rows[best_position - 1]], column[rows[best_position]]
+            middle = low / 2 + high / 2
+            found[line, 3] = middle if middle < high else low
