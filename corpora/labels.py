@@ -12,6 +12,20 @@ from corpora.schemes import split_tag
 
 _TYPE_NAME = regex.compile(r"\p{L}[^\t\r\n]*")
 _RARE_SHARE = 0.1
+_TAG = regex.compile(r"(?i)O|[BIESLUM][-_\u2010-\u2015]\p{L}.*")
+_MISTYPED_PREFIX = regex.compile(r"(?i)^([BIESLU]) *[-_\u2010-\u2015] *(?=\p{L})")
+_PREFIX_LAST = regex.compile(r"(\p{L}.+)-([BIES])")
+_PADDING = regex.compile(r"^[\s\p{Cf}]+|[\s\p{Cf}]+$")
+
+
+def bare_tag(cell: str) -> str:
+    """Without the spaces and direction marks that typing beside Arabic leaves."""
+    return _PADDING.sub("", cell)
+
+
+def looks_like_tag(cell: str) -> bool:
+    """Whether it is O or has a prefix. A bare type name could be any word."""
+    return _TAG.fullmatch(cell.strip()) is not None
 
 
 def parse_map(pairs: Iterable[str]) -> dict[str, str]:
@@ -21,18 +35,24 @@ def parse_map(pairs: Iterable[str]) -> dict[str, str]:
         old, _, new = (part.strip() for part in pair.partition("="))
         if not old or not _TYPE_NAME.fullmatch(new):
             raise DemError(f"--map takes OLD=NEW, such as PER=PERS or MISC=O, not {pair!r}.")
-        mapping[old] = new
+        if mapping.setdefault(old, new) != new:
+            raise DemError(f"--map gives {old} two meanings: {mapping[old]} and {new}.")
     return mapping
 
 
 def read_tags(counts: Counter[str], mapping: Mapping[str, str]) -> dict[str, str | None]:
     """The tag that each written tag stands for, or None if it is broken.
 
-    Spellings that differ in case alone are one type. A file all in lower case is read in upper case.
+    Spellings that differ in case alone are one type, spelled as in `mapping` if it is there. A file all in
+    lower case is read in upper case.
     """
     written = {tag: mapping.get(tag, tag) if _is_broken(tag) or "-" in tag else tag for tag in counts}
+    written = {tag: _MISTYPED_PREFIX.sub(r"\1-", meant) for tag, meant in written.items()}
+    named = [tag for tag in written.values() if tag.upper() != OUTSIDE]
+    if all(_PREFIX_LAST.fullmatch(tag) and not looks_like_tag(tag) for tag in named):
+        written = {tag: _PREFIX_LAST.sub(r"\2-\1", meant) for tag, meant in written.items()}
     lower_cased = "o" in counts and OUTSIDE not in counts
-    spellings: dict[str, str] = {}
+    spellings = {label.casefold(): label for label in mapping}
     for tag, _ in counts.most_common():
         if not (lower_cased or _has_lower_prefix(written[tag])):
             label = split_tag(written[tag])[1]
@@ -50,12 +70,20 @@ def read_tags(counts: Counter[str], mapping: Mapping[str, str]) -> dict[str, str
     return {tag: read(written[tag]) for tag in counts}
 
 
+def type_spellings(counts: Counter[str], mapping: Mapping[str, str]) -> dict[str, str]:
+    """The one spelling of each type: as in `mapping`, else the commonest of those that differ in case."""
+    spellings = {label.casefold(): label for label in mapping}
+    return {label: spellings.setdefault(label.casefold(), label) for label, _ in counts.most_common()}
+
+
 def _has_lower_prefix(tag: str) -> bool:
     return tag[:1].islower() and split_tag(tag.upper())[0] not in ("", OUTSIDE)
 
 
 def _is_broken(tag: str) -> bool:
     prefix, label = split_tag(tag.upper())
+    if not prefix and label.rstrip("-_") in ("B", "I"):
+        return True
     return prefix != OUTSIDE and (not _TYPE_NAME.fullmatch(label) or label == OUTSIDE)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import regex
@@ -75,7 +75,7 @@ class Passage:
             return self
         masked = self.masked
         places = sorted({0, *(edge for entity in self.entities for edge in entity[:2]), len(masked)})
-        pieces = [regex.sub(r"\s+", " ", masked[a:b]) for a, b in zip(places, places[1:], strict=False)]
+        pieces = [regex.sub(r"\s+", " ", masked[a:b]) for a, b in pairwise(places)]
         pieces[:1] = [piece.lstrip() for piece in pieces[:1]]
         moved = dict(zip(places, [0, *accumulate(map(len, pieces))], strict=True))
         entities = tuple(e._replace(start=moved[e.start], end=moved[e.end]) for e in self.entities)

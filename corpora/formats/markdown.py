@@ -27,7 +27,8 @@ _MARKUP = regex.compile(
         \#META\#.* | \#{{4,}}\S* | \#\#\#[ ]*(?:\|[A-Z]+\||[|$]+(?:[A-Z_]+\$)?)(?:[ ]AUTO\b)? | \#\$\#\w*
       | %~% | [#~%*$|]+ | {_PAGE} | Page(?:Beg|End|Start)V\w+ | -+NO[ ]PAGE[ ]NO-+
       | (?<![A-Za-z])(?:ms[A-Z]?|Milestone)\d+
-      | @[A-Z][A-Za-z0-9_]*@? | \bY[BDYA]\d+\b | </?[a-z][^<>\n]{{0,200}}> | !\[[^\]\n]{{0,200}}\]\(\S{{0,300}}\)
+      | @[A-Z][A-Za-z0-9_]*@? | \bY[BDYA]\d+\b | </?[a-z][^<>\n]{{0,200}}>
+      | !\[[^\]\n]{{0,200}}\]\(\S{{0,300}}\)
     )""",
     regex.VERBOSE,
 )
@@ -51,6 +52,10 @@ _LETTER = regex.compile(r"[^\p{M}\p{Cf}][\p{M}\p{Cf}]*")
 def mask(text: str) -> str:
     """The text with a space for each character of markup, so that offsets stay as they are."""
     return _MARKUP.sub(lambda markup: " " * len(markup[0]), text)
+
+
+def with_markup_masked(passage: Passage) -> Passage:
+    return replace(passage, masked=mask(passage.text))
 
 
 def passages(chunks: Iterable[str], source: str = "", cut: Cut | None = None) -> Iterator[Passage]:

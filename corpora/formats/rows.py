@@ -1,120 +1,150 @@
-"""A corpus from rows of cells, one token a row: what CoNLL, CSV and spreadsheet files have in common."""
+"""Rows of cells, one token a row: what CoNLL, CSV and spreadsheet files have in common."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 from corpora.errors import DemError
-from corpora.labels import read_tags
+from corpora.formats.columns import DOCUMENT_START, Columns, Row, find_columns, is_comment
+from corpora.formats.limits import MAX_COLUMNS
+from corpora.labels import bare_tag, read_tags
 from corpora.model import OUTSIDE, Corpus, Flaw, Sentence
-from corpora.schemes import is_io, to_spans
-
-Row = tuple[int, list[str]]  # a line number and its cells; no cells is a sentence break
-
-_TOKEN_NAMES = ("token", "tokens", "word", "words", "form", "الكلمة", "كلمة")
-_TAG_NAMES = ("gold", "ner", "ner_tag", "ner_tags", "ne", "entity", "label", "labels", "class", "tag", "tags")
-_POS_NAMES = ("pos", "upos", "pos_tag", "pos_tags")
-_SENTENCE_NAMES = ("sentence", "sentence #", "sentence_id", "sent_id")
-_HEADER_REACH = 10
+from corpora.schemes import is_io, to_spans, to_tags
 
 
 @dataclass(frozen=True)
-class Columns:
-    width: int
-    token: int
-    tag: int
-    pos: int | None = None
-    sentence: int | None = None
+class Table:
+    path: Path
+    columns: Columns
+    lines: list[int]  # of each token
+    rows: list[list[str]]
+    offsets: list[int]  # sentence i is rows offsets[i] to offsets[i + 1]
+    notes: tuple[str, ...] = ()
+    padding: str = " "  # taken off a cell's ends, unless the cell holds nothing else
 
+    def column(self, index: int) -> list[str]:
+        return [cells[index].strip(self.padding) or cells[index] for cells in self.rows]
 
-class _Token(NamedTuple):
-    line: int
-    text: str
-    tag: str
-    pos: str
+    def tags(self, mapping: Mapping[str, str], index: int | None = None) -> tuple[list[str], list[Flaw]]:
+        """Each token's tag with its spelling mended, O for a broken one; and the doubtful tags."""
+        index = self.columns.tag if index is None else index
+        written = [OUTSIDE] * len(self.rows) if index is None else [cells[index] for cells in self.rows]
+        counts, trimmed = Counter(written), Counter[str]()
+        for cell, count in counts.items():
+            trimmed[bare_tag(cell)] += count
+        meanings = read_tags(trimmed, mapping)
+        readings = {cell: meanings[bare_tag(cell)] for cell in counts}
+        doubtful = {cell for cell in counts if _is_doubtful(bare_tag(cell), readings[cell], mapping)}
+        flawed = [row for row, cell in enumerate(written) if cell in doubtful] if doubtful else []
+        flaws = [self._flaw(row, bare_tag(written[row]), readings[written[row]]) for row in flawed]
+        return [readings[cell] or OUTSIDE for cell in written], flaws
 
+    def _flaw(self, row: int, tag: str, reading: str | None) -> Flaw:
+        place = str(self.path), self.lines[row]
+        if reading:
+            return Flaw(*place, f"the tag {tag} is read as {reading}")
+        if not tag:
+            return Flaw(*place, f"the token {self.rows[row][self.columns.token]!r} has no tag", fatal=True)
+        advice = f"Correct it, or say what it means with --map {tag}=TAG"
+        return Flaw(*place, f"the tag {tag!r} is broken. {advice}", fatal=True)
 
-def _find(header: list[str], names: Sequence[str]) -> int | None:
-    return next((header.index(name) for name in names if name in header), None)
-
-
-def find_columns(rows: list[Row]) -> tuple[Columns, list[Row]]:
-    """The columns by the header's names, else token first and tag last; and the rows below the header."""
-    for index, (_, cells) in enumerate(rows[:_HEADER_REACH]):
-        header = [cell.strip().casefold() for cell in cells]
-        token, tag = _find(header, _TOKEN_NAMES), _find(header, _TAG_NAMES)
-        last_is_unique = (
-            not any(below[-1:] == cells[-1:] for _, below in rows[index + 1 :])
-            if token == index == 0
-            else False
+    def corpus(self, mapping: Mapping[str, str], tag_column: int | None = None) -> Corpus:
+        tags, flaws = self.tags(mapping, tag_column)
+        tokens, lines, source = tuple(self.column(self.columns.token)), tuple(self.lines), str(self.path)
+        pos = () if self.columns.pos is None else tuple(self.column(self.columns.pos))
+        has_pos = len(set(pos)) > 1
+        sentences = tuple(
+            Sentence(tokens[a:b], to_spans(tags[a:b]), pos[a:b] if has_pos else None, source, lines[a:b])
+            for a, b in pairwise(self.offsets)
         )
-        if token is not None and (tag is not None or (last_is_unique and len(cells) > 1)):
-            tag = len(cells) - 1 if tag is None else tag
-            pos, sentence = _find(header, _POS_NAMES), _find(header, _SENTENCE_NAMES)
-            return Columns(len(cells), token, tag, pos, sentence), rows[index + 1 :]
-    widths = Counter(len(cells) for _, cells in rows if cells and cells[0] != "-DOCSTART-")
-    width = max(2, max(widths, key=widths.__getitem__, default=2))
-    return Columns(width, 0, width - 1, pos=1 if width > 2 else None), rows
+        return Corpus(self.path.name, sentences, is_io(set(tags)), tuple(flaws), self.notes)
 
 
-def _blocks(path: Path, columns: Columns, rows: list[Row], empty: list[int]) -> Iterator[list[_Token]]:
-    block: list[_Token] = []
-    sentence_id = ""
-    for line, cells in rows:
-        is_break = not cells or cells[0] == "-DOCSTART-"
-        if not is_break and len(cells) != columns.width:
-            raise DemError(
-                f"{path}, line {line}: expected {columns.width} columns, with a token and its tag, "
-                f"but found {len(cells)}: {' | '.join(cells)[:80]}"
-            )
-        next_id = "" if is_break or columns.sentence is None else cells[columns.sentence]
-        if block and (is_break or next_id not in ("", sentence_id)):
-            yield block
-            block = []
-        if is_break:
+def _is_doubtful(tag: str, reading: str | None, mapping: Mapping[str, str]) -> bool:
+    if reading is None:
+        return True
+    return reading != tag and not mapping.keys() & {tag, reading, reading[2:]}
+
+
+def table_of(path: Path, rows: Sequence[Row], tagged: bool = True) -> Table:
+    """Without `tagged`, the rows may be tokens alone."""
+    for line, cells in rows[:100]:
+        if len(cells) > MAX_COLUMNS:
+            raise DemError(f"{path}, line {line}: it has more than the limit of {MAX_COLUMNS:,} columns.")
+    columns = find_columns(rows, tagged)
+    width, token, numbered, header = columns.width, columns.token, columns.sentence, list(columns.header)
+    lines: list[int] = []
+    kept: list[list[str]] = []
+    breaks, sentence_id, empty = [0], "", 0
+    for line, cells in islice(rows, columns.first_row, None):
+        if not cells or cells[0] == DOCUMENT_START or cells == header:
+            if numbered is None or cells:
+                breaks.append(len(kept))
             continue
-        sentence_id = next_id or sentence_id
-        text, tag = cells[columns.token], cells[columns.tag].strip()
-        if text:
-            block.append(_Token(line, text, tag, "" if columns.pos is None else cells[columns.pos]))
-        elif tag.upper() == OUTSIDE:
-            empty.append(line)
+        if cells[0][:1] == "#" and is_comment(cells):
+            continue
+        if len(cells) != width:
+            cells = _fitted(path, line, cells, columns)
+        if numbered is not None and cells[numbered].strip() not in ("", sentence_id):
+            sentence_id = cells[numbered].strip()
+            breaks.append(len(kept))
+        text = cells[token]
+        if "\n" in text:
+            raise DemError(f'{path}, line {line}: a token runs over several lines. Is a " unmatched?')
+        if text and text != DOCUMENT_START:
+            lines.append(line)
+            kept.append(cells)
+        elif text:
+            breaks.append(len(kept))
+        elif columns.tag is None or bare_tag(cells[columns.tag]).upper() in ("", OUTSIDE):
+            empty += 1
         else:
-            raise DemError(f"{path}, line {line}: the tag {tag!r} has no token.")
-    if block:
-        yield block
+            raise DemError(f"{path}, line {line}: the tag {cells[columns.tag]!r} has no token.")
+    if not kept:
+        raise DemError(f"{path} is empty: it holds no tokens.")
+    notes = [f"{path.name}: line {line} is taken for a title or a header." for line in columns.guessed_titles]
+    notes += [f"{path.name}: left out {empty} rows that have no token."] * bool(empty)
+    return Table(path, columns, lines, kept, sorted({*breaks, len(kept)}), tuple(notes))
 
 
-def corpus_from_rows(path: Path, rows: list[Row], mapping: Mapping[str, str]) -> Corpus:
-    empty: list[int] = []
-    blocks = list(_blocks(path, *find_columns(rows), empty))
-    tokens = [token for block in blocks for token in block]
-    readings = read_tags(Counter(token.tag for token in tokens), mapping)
-    has_pos = len({token.pos for token in tokens}) > 1
-    sentences = []
-    for block in blocks:
-        lines, words, tags, pos = zip(*block, strict=True)
-        spans = to_spans([readings[tag] or OUTSIDE for tag in tags])
-        sentences.append(Sentence(words, spans, pos if has_pos else None, str(path), lines))
-    return Corpus(
-        name=path.name,
-        sentences=tuple(sentences),
-        io=is_io(tag for tag in readings.values() if tag),
-        flaws=tuple(_flaw(path, t, readings[t.tag]) for t in tokens if _is_doubtful(t.tag, readings[t.tag])),
-        notes=(f"{path.name}: left out {len(empty)} rows that have no token.",) if empty else (),
+def _fitted(path: Path, line: int, cells: list[str], columns: Columns) -> list[str]:
+    """A row may have empty cells to spare, and under a header it may leave off those that aren't needed."""
+    needed = max(columns.token, columns.tag or 0) + 1 if columns.header else columns.width
+    if len(cells) < needed or any(cell.strip() for cell in cells[columns.width :]):
+        raise DemError(
+            f"{path}, line {line}: expected {columns.width} columns, with a token and its tag, "
+            f"but found {len(cells)}: {' | '.join(cells)[:80]}"
+        )
+    return (cells + [""] * columns.width)[: columns.width]
+
+
+def corpus_from_rows(path: Path, rows: Sequence[Row], mapping: Mapping[str, str]) -> Corpus:
+    """With each token exactly as its cell has it."""
+    return replace(table_of(path, rows), padding="").corpus(mapping)
+
+
+def token_rows(sentence: Sentence, scheme: str) -> Iterator[tuple[str, ...]]:
+    """Each token, its part of speech if it has one, and its tag."""
+    tags = to_tags(sentence.spans, len(sentence), scheme)
+    for index, token in enumerate(sentence.tokens):
+        if token == DOCUMENT_START or token != (token.strip(" ") or token) or {*token} & {*"\r\n\0"}:
+            raise unwritable(sentence, index)
+    return zip(sentence.tokens, *([sentence.pos] if sentence.pos else []), tags, strict=True)
+
+
+def unwritable(sentence: Sentence, index: int) -> DemError:
+    place = f"{sentence.source}, line {sentence.lines[index]}: " if sentence.lines else ""
+    return DemError(
+        f"{place}the token {sentence.tokens[index]!r} could not be read back from this format. "
+        "doccano's holds any text."
     )
 
 
-def _is_doubtful(tag: str, reading: str | None) -> bool:
-    return reading is None or (reading != tag and reading.casefold() == tag.casefold())
-
-
-def _flaw(path: Path, token: _Token, reading: str | None) -> Flaw:
-    if reading:
-        return Flaw(str(path), token.line, f"the tag {token.tag} is read as {reading}")
-    if not token.tag:
-        return Flaw(str(path), token.line, f"the token {token.text!r} has no tag", fatal=True)
-    advice = f"Correct it, or say what it means with --map {token.tag}=TAG"
-    return Flaw(str(path), token.line, f"the tag {token.tag!r} is broken. {advice}", fatal=True)
+def numbered_rows(sentences: Iterable[Sentence], scheme: str) -> Iterator[Sequence[str | int]]:
+    """A header, then a row a token. Sentences have numbers, which survive sorting and filtering."""
+    for number, sentence in enumerate(sentences, 1):
+        if number == 1:
+            yield ["sentence", "token", *(["pos"] if sentence.pos else []), "tag"]
+        yield from ((number, *row) for row in token_rows(sentence, scheme))

@@ -1,20 +1,121 @@
-"""Excel workbooks: the first sheet, one token a row."""
+"""Excel workbooks."""
 
+import datetime
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
-from zipfile import BadZipFile
-
-import openpyxl
+from typing import IO, Any
 
 from corpora.errors import DemError
-from corpora.formats.rows import Row
+from corpora.formats.columns import Row, find_columns
+from corpora.formats.limits import MAX_COLUMNS, MAX_WORKBOOK, check_size
+from corpora.labels import looks_like_tag
+
+MAX_ROWS = 1_048_576  # Excel's limits
+MAX_CELL = 32_767
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, TypeError, ValueError, EOFError, IndexError)
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_WIDE = ("text", "name", "spellings", "pages", "context")
+_UNREADABLE = "\0"  # opens a cell whose text a spreadsheet has lost
 
 
 def read_rows(path: Path) -> list[Row]:
+    """The rows of the one visible sheet that holds tags."""
+    check_size(path)
     try:
-        with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
-            values = list(book.worksheets[0].iter_rows(values_only=True))
-    except (BadZipFile, KeyError) as error:
-        raise DemError(f"{path} is not an xlsx workbook ({error}).") from None
-    rows = [["" if value is None else str(value) for value in row] for row in values]
-    return [(number, cells if any(cells) else []) for number, cells in enumerate(rows, 1)]
+        sheets = _sheets(path)
+    except DemError:
+        raise
+    except _DAMAGE as error:
+        raise DemError(f"{path} is not an xlsx workbook, or is damaged ({error}).") from None
+    tagged = [name for name, rows in sheets.items() if any(_has_tag(cells) for _, cells in rows[:200])]
+    if len(tagged) > 1:
+        raise DemError(f"{path} has tags on several sheets: {', '.join(tagged)}. Save each as its own file.")
+    rows = sheets[tagged[0]] if tagged else max(sheets.values(), key=len, default=[])
+    columns = find_columns(rows, tagged=False)
+    for line, cells in rows[columns.first_row :]:
+        if len(cells) > columns.token and cells[columns.token].startswith(_UNREADABLE):
+            raise DemError(
+                f"{path}, line {line}: the spreadsheet has made this token {cells[columns.token][1:]}. "
+                "Format the column as text and type it again."
+            )
+    return rows
+
+
+def _has_tag(cells: Sequence[str]) -> bool:
+    return any(map(looks_like_tag, cells[1:]))
+
+
+def _sheets(path: Path) -> dict[str, list[Row]]:
+    import openpyxl
+
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # of styles that it drops
+        if sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()) > MAX_WORKBOOK:
+            raise DemError(f"{path} unpacks to more than the limit of {MAX_WORKBOOK >> 20} MiB.")
+        with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
+            return {s.title: _rows(path, s) for s in book.worksheets if s.sheet_state == "visible"}
+
+
+def _rows(path: Path, sheet: Any) -> list[Row]:
+    sheet.reset_dimensions()  # which some programs state wrongly
+    rows = []
+    for row in sheet.iter_rows():
+        cells = list(map(_text, row))
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(rows) == MAX_ROWS or len(cells) > MAX_COLUMNS:
+            raise DemError(f"{path} is past the limit of {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns.")
+        rows.append(cells if "".join(cells).strip(" ") else [])
+    width = max(map(len, rows), default=0)
+    return [(line, cells and cells + [""] * (width - len(cells))) for line, cells in enumerate(rows, 1)]
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, str):
+        return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value) if "_x" in value else value
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return f"{_UNREADABLE}a date or a time ({value})"
+    if value is None or isinstance(value, bool):
+        return "" if value is None else str(value).upper()
+    if value == int(value):
+        padded = not cell.number_format.strip("0")
+        return str(int(value)).zfill(len(cell.number_format) if padded else 0)
+    return str(value)
+
+
+def write(rows: Iterable[Sequence[Any]], file: IO[bytes]) -> None:
+    """The first row is the header. Text is stored as text, so it is never a formula or a number."""
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+
+    def stored(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        if len(value) > MAX_CELL:
+            raise DemError(f"A cell would pass Excel's limit of {MAX_CELL:,} characters. Write CSV instead.")
+        cell = WriteOnlyCell(sheet, _NOT_XML.sub(lambda mark: f"_x{ord(mark[0]):04X}_", value))
+        cell.data_type = "s"
+        return cell
+
+    try:
+        for count, row in enumerate(rows):
+            if count == MAX_ROWS:
+                raise DemError(f"This would pass Excel's limit of {MAX_ROWS:,} rows. Write CSV instead.")
+            if not count:
+                for column, name in zip("ABCDEFGHIJKL", row, strict=False):
+                    sheet.column_dimensions[column].width = 40 if name in _WIDE else 12
+            sheet.append(list(map(stored, row)))
+    finally:
+        sheet.close()
+    book.save(file)
