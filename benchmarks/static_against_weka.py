@@ -52,8 +52,9 @@ def compare(name: str, train: Judged, test: Judged, limit: float) -> bool:
         print(f"Weka had not finished after {limit:.0f} s")
         return False
     our_f1, their_f1 = token_f1(test, ours), token_f1(test, theirs.predicted)
+    same = (ours == theirs.predicted).mean()
     print(
-        f"{our_f1:>7.2f} {their_f1:>7.2f} {our_f1 - their_f1:>+6.2f} {(ours == theirs.predicted).mean():>8.2%}",
+        f"{our_f1:>7.2f} {their_f1:>7.2f} {our_f1 - their_f1:>+6.2f} {same:>8.2%}",
         f"{seconds:>9.1f} {theirs.process_cpu_seconds:>10.1f}",
     )
     return abs(our_f1 - their_f1) <= ALLOWED_GAP

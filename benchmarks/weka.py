@@ -87,7 +87,8 @@ def _written(data: Labelled, path: Path) -> Path:
 
 
 def _java(*arguments: str | Path, limit: float | None = None) -> str:
-    settings = ["-Xmx6g", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-Duser.language=en"]
+    # A roomy heap from the start, so that Weka is not timed on growing it.
+    settings = ["-Xms3g", "-Xmx6g", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-Duser.language=en"]
     done = subprocess.run(
         ["java", *settings, "-cp", JAR, *arguments],
         capture_output=True,

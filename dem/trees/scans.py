@@ -27,10 +27,7 @@ def keep_rows(order: np.ndarray, wanted: np.ndarray, kept: np.ndarray) -> None:
 
 
 @njit(cache=True, nogil=True)
-def _n_log_n(weight: float, known: np.ndarray) -> float:
-    whole = int(weight)
-    if whole == weight and 0 <= whole < len(known):
-        return known[whole]
+def _n_log_n(weight: float) -> float:
     return weight * math.log2(weight) if weight > TOLERANCE else 0.0
 
 
@@ -43,23 +40,23 @@ def best_cuts(
     weights: np.ndarray,
     counts: np.ndarray,
     min_cases: float,
-    logs: np.ndarray,
     sides: np.ndarray,
     found: np.ndarray,
 ) -> None:
     """Fill a line of `found` for each numeric attribute that some cut gains information on.
 
     A line holds the gain (after the release 8 correction), the weights below and above the
-    cut, and the midpoint of the cut. `logs` tabulates n log n; `sides` is 2 × classes of scratch.
+    cut, and the midpoint of the cut. `sides` is 2 × classes of scratch.
     """
-    classes = len(counts)
+    classes, total, commonest = len(counts), 0.0, 0
+    for label in range(classes):
+        total += counts[label]
+        commonest = label if counts[label] > counts[commonest] else commonest
     below, known = sides[0], sides[1]
     for line in range(len(numeric)):
         column, rows = values[numeric[line]], order[line]
-        total = 0.0
         for label in range(classes):
             below[label], known[label] = 0.0, counts[label]
-            total += counts[label]
         end, known_total = len(rows), total
         while end > 0 and math.isnan(column[rows[end - 1]]):
             end -= 1
@@ -69,34 +66,42 @@ def best_cuts(
             continue
         least = 0.1 * known_total / classes
         least = (min_cases if least <= min_cases else min(least, 25.0)) - TOLERANCE
-        before = _n_log_n(known_total, logs)
+        before = _n_log_n(known_total)
         for label in range(classes):
-            before -= _n_log_n(known[label], logs)
+            before -= _n_log_n(known[label])
 
+        # Most rows are of one class. The others' terms are kept until one of them passes.
+        common_below, common_known, others_below, others_terms, stale = 0.0, known[commonest], 0.0, 0.0, True
         cuts, best_gain, best_below, best_position = 0, 0.0, 0.0, 0
-        weight_below, previous = 0.0, column[rows[0]]
+        previous = column[rows[0]]
         for position in range(end):
             row = rows[position]
             value = column[row]
+            weight_below = common_below + others_below
             if previous + _RESOLUTION < value and weight_below >= least:
                 if known_total - weight_below < least:
                     break
-                cuts += 1
-                after = _n_log_n(weight_below, logs) + _n_log_n(known_total - weight_below, logs)
-                for label in range(classes):
-                    if known[label] > 0:
-                        after -= _n_log_n(below[label], logs)
-                        after -= _n_log_n(known[label] - below[label], logs)
+                if stale:
+                    others_terms, stale = 0.0, False
+                    for label in range(classes):
+                        if label != commonest:
+                            others_terms += _n_log_n(below[label]) + _n_log_n(known[label] - below[label])
+                after = _n_log_n(weight_below) + _n_log_n(known_total - weight_below) - others_terms
+                after -= _n_log_n(common_below) + _n_log_n(common_known - common_below)
                 gain = (before - after) / total
+                cuts += 1
                 if gain > best_gain + TOLERANCE:
                     best_gain, best_below, best_position = gain, weight_below, position
-            below[targets[row]] += weights[row]
-            weight_below += weights[row]
+            if targets[row] == commonest:
+                common_below += weights[row]
+            else:
+                below[targets[row]] += weights[row]
+                others_below, stale = others_below + weights[row], True
             previous = value
         if best_position:
+            low, high = column[rows[best_position - 1]], column[rows[best_position]]
+            middle = low / 2 + high / 2
             found[line, 0] = best_gain - math.log2(cuts) / total
             found[line, 1] = best_below
             found[line, 2] = known_total - best_below
-            low, high = column[rows[best_position - 1]], column[rows[best_position]]
-            middle = low / 2 + high / 2
             found[line, 3] = middle if middle < high else low

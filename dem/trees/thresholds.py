@@ -3,7 +3,6 @@
 import numpy as np
 
 from dem.trees import scans
-from dem.trees.gain import n_log_n
 from dem.trees.nodes import TOLERANCE, Cases
 
 
@@ -14,16 +13,16 @@ class ThresholdSearch:
         self._examples = examples = cases.examples
         self._numeric = numeric
         self._min_cases = float(min_cases)
-        self._targets = examples.targets.astype(np.int32)
+        self._targets = examples.targets.astype(np.uint32)
         self._weights = np.zeros(len(examples.targets))
         self._wanted = np.zeros(len(examples.targets), dtype=np.uint8)
-        self._logs = n_log_n(np.arange(len(cases.rows) + 1.0))
         self._sides = np.empty((2, len(examples.classes)))
         self._distinct = {}
         self.root_order = np.empty((len(numeric), len(cases.rows)), dtype=np.uint32)
         for line, index in enumerate(numeric):
             column = examples.values[index][cases.rows]
-            ranking = np.argsort(column)
+            # Rows of equal value stay in order, which the processor's cache repays in every scan.
+            ranking = np.argsort(column, kind="stable")
             self.root_order[line] = cases.rows[ranking]
             column = column[ranking]
             self._distinct[index] = column[np.append(True, column[1:] != column[:-1])]
@@ -40,7 +39,6 @@ class ThresholdSearch:
             self._weights,
             cases.counts,
             self._min_cases,
-            self._logs,
             self._sides,
             found,
         )
