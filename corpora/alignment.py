@@ -1,7 +1,7 @@
 """Entities at character offsets to spans over tokens, by stated rules, counting what has to change."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from corpora.model import Corpus, Sentence, Span
@@ -53,7 +53,7 @@ def whole_sentences(passages: Iterable[Passage], losses: Losses) -> Iterator[Sen
         yield from with_whole_entities(Corpus("", sentences_of(passage, losses)))
 
 
-def relabelled(passage: Passage, labels: dict[str, str]) -> Passage:
+def relabelled(passage: Passage, labels: Mapping[str, str]) -> Passage:
     """Rename entity types; those mapped to O are dropped."""
     renamed = (entity._replace(label=labels.get(entity.label, entity.label)) for entity in passage.entities)
     return replace(passage, entities=tuple(entity for entity in renamed if entity.label != "O"))

@@ -30,7 +30,7 @@ def looks_like_tag(cell: str) -> bool:
 
 def parse_map(pairs: Iterable[str]) -> dict[str, str]:
     """Read `--map` values such as `PER=PERS,MISC=O`."""
-    mapping = {}
+    mapping: dict[str, str] = {}
     for pair in (pair for group in pairs for pair in group.split(",")):
         old, _, new = (part.strip() for part in pair.partition("="))
         if not old or not _TYPE_NAME.fullmatch(new):

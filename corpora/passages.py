@@ -13,6 +13,7 @@ from corpora.tokenize import locate_tokens
 
 MAX_PASSAGE = 200_000  # characters; in a stream, a longer paragraph comes in pieces
 _LOOK_AHEAD = 1000  # characters that it may take to tell whether a paragraph has ended
+_LONGEST_SENTENCE = 400  # tokens
 BLANK_LINES = regex.compile(r"(?:\r*+\n|\r)(?:[^\S\r\n]*+(?:\r*+\n|\r))++")
 
 Losses = Counter[str]  # what a format couldn't hold, by the rule that was applied
@@ -47,12 +48,17 @@ class Passage:
     line: int = 1
     offset: int | None = None  # in its file, if the file is just its passages one after another
     masked: str | None = None  # the text with a space for each character of markup
-    edges: tuple[int, ...] | None = None  # of its tokens, if it came as one sentence of tokens
+    edges: tuple[int, ...] | None = None  # of its tokens, if it came already cut into tokens
     pages: tuple[PageEnd, ...] = ()
 
     @property
     def prose(self) -> str:
         return self.text if self.masked is None else self.masked
+
+    @property
+    def is_sentence(self) -> bool:
+        """Whether it came as tokens, and few enough of them to be a sentence rather than a chapter."""
+        return self.edges is not None and len(self.edges) < 2 * _LONGEST_SENTENCE
 
     def tokens(self) -> tuple[list[str], list[int]]:
         """As `locate_tokens`."""
@@ -68,6 +74,19 @@ class Passage:
             if position > start:
                 return Entity(start, end, label, text, confidence, volume, page)
         return Entity(start, end, label, text, confidence)
+
+    def entity_lines(self) -> Iterator[int]:
+        """The line of its file on which each entity begins."""
+        line, counted = self.line, 0
+        for entity in self.entities:
+            line += 0 if self.offset is None else self.text.count("\n", counted, entity.start)
+            counted = entity.start
+            yield line
+
+    def with_entities(self, entities: Iterable[Entity]) -> "Passage":
+        # Several times faster than dataclasses.replace, which matters for books of short paragraphs.
+        place = self.source, self.line, self.offset
+        return Passage(self.text, tuple(entities), *place, self.masked, self.edges, self.pages)
 
     def without_markup(self) -> "Passage":
         """Its words with single spaces between them, for tools that would show markup as text."""

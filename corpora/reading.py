@@ -98,6 +98,16 @@ def read_passages(
     return [relabelled(passage, respelled) for passage in passages] if respelled else passages
 
 
+def read_texts(path: Path, kind: str, encoding: str) -> list[Passage]:
+    """The texts of an annotation tool's file, which need not have been annotated."""
+    if kind == "webanno":
+        return webanno.read(path, encoding, None)
+    return [
+        (label_studio if label_studio.is_task(record) else doccano).read_text(record)
+        for record in read_records(path, encoding)
+    ]
+
+
 def _from_records(records: list[Record], losses: Losses) -> list[Passage]:
     tasks = [record for record in records if label_studio.is_task(record)]
     predicted = not any(map(label_studio.annotations_of, tasks))

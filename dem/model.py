@@ -8,8 +8,10 @@ from typing import Any
 
 from corpora.errors import DemError, unknown_name
 from corpora.model import Sentence
+from corpora.passages import Entity
 from dem.ensemble import Ensemble
 from dem.options import Member
+from dem.tagging.finding import tag_text
 from experiments.archive import read_archive, write_archive
 from experiments.fitting import predict_checked
 from experiments.panel import Panel
@@ -48,6 +50,10 @@ class Model:
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
         return self.ensemble.combiner.predict(self.panel(sentences))
+
+    def tag(self, text: str) -> list[Entity]:
+        """The names in plain text or mARkdown, each with a confidence and its offsets in `text`."""
+        return tag_text(self, text)
 
     def save(self, path: str | PathLike[str]) -> None:
         members = {

@@ -15,6 +15,7 @@ LEARNERS = Registry(
         "svm": "learners.svm:SvmLearner",
         "lr": "learners.lr:LogisticLearner",
         "dt": "learners.dt:TreeLearner",
+        "gazetteer": "learners.gazetteer:GazetteerLearner",
         "window": "learners.neural.window:WindowLearner",
         "polyglot": "learners.neural.polyglot:PolyglotLearner",
         "lstm-softmax": "learners.neural.lstm:LstmSoftmaxLearner",

@@ -57,14 +57,14 @@ def is_numeric(values: Sequence[str]) -> bool:
     return all(_NUMBER.fullmatch(value) for value in values if value)
 
 
-def _holds_tags(values: Sequence[str]) -> bool:
+def holds_tags(values: Sequence[str]) -> bool:
     return 3 * sum(map(looks_like_tag, values)) > len(values)
 
 
 def _tag_column(values: list[list[str]], others: Sequence[int | None]) -> int | None:
     """The last that holds tags, else the last that holds anything but numbers."""
     free = [index for index in reversed(range(len(values))) if index not in others]
-    tagged = (index for index in free if _holds_tags(values[index]))
+    tagged = (index for index in free if holds_tags(values[index]))
     return next(tagged, next((index for index in free if index and not is_numeric(values[index])), None))
 
 
@@ -87,7 +87,7 @@ def _by_header(rows: Sequence[Row], tagged: bool) -> Columns | None:
         values = _by_column(sample, len(cells))
         pos, sentence = _find(cells, _POS_NAMES), _find(cells, _SENTENCE_NAMES)
         by_content = _tag_column(values, (token, pos, sentence))
-        if tag is None or (by_content and _holds_tags(values[by_content]) and not _holds_tags(values[tag])):
+        if tag is None or (by_content and holds_tags(values[by_content]) and not holds_tags(values[tag])):
             tag = by_content
             if tag is not None and (not cells[tag].strip() or cells[tag].strip() in values[tag]):
                 continue
@@ -115,7 +115,7 @@ def _by_content(rows: Sequence[Row], tagged: bool) -> Columns:
         width,
         token,
         tag,
-        pos=token + 1 if token + 1 < tag and not _holds_tags(values[token + 1]) else None,
+        pos=token + 1 if token + 1 < tag and not holds_tags(values[token + 1]) else None,
         sentence=next((index for index in range(token) if _numbers_sentences(body[index])), None),
         first_row=first_row,
         guessed_titles=tuple(line for line, cells in rows[:first_row] if cells and not is_comment(cells)),

@@ -1,11 +1,10 @@
 """doccano's JSONL in each of its shapes, which include the one that `dem tag` writes."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from corpora.formats.markdown import with_markup_masked
-from corpora.formats.records import TOKEN_EDGES, Marked, Record, extra_fields, passage_from
+from corpora.formats.records import TOKEN_EDGES, Marked, Record, extra_fields, json_line, passage_from
 from corpora.passages import Losses, Passage
 
 _SPAN_FIELDS = ("label", "labels", "entities", "annotations", "spans")
@@ -26,6 +25,11 @@ def read(record: Record, losses: Losses) -> Passage:
     return passage_from(record, text, marked, losses, fields.get(TOKEN_EDGES))
 
 
+def read_text(record: Record) -> Passage:
+    fields = {key: value for key, value in record.fields.items() if key.casefold() not in _SPAN_FIELDS}
+    return read(record._replace(fields={**fields, "label": []}), Losses())
+
+
 def _marked(record: Record, span: Any) -> Marked:
     match span:
         case [start, end, label]:
@@ -34,7 +38,7 @@ def _marked(record: Record, span: Any) -> Marked:
             return Marked(start, end, label)
         case {"start": start, "end": end, "label": label}:
             return Marked(start, end, label, span.get("text"), span.get("confidence"))
-    raise record.error(f"{json.dumps(span, ensure_ascii=False)[:60]} is not a span: [start, end, label]")
+    raise record.error(f"{json_line(span)[:60]} is not a span: [start, end, label]")
 
 
 def write(passages: Iterable[Passage]) -> Iterator[str]:
@@ -42,4 +46,4 @@ def write(passages: Iterable[Passage]) -> Iterator[str]:
         if passage.prose.strip() or passage.edges:
             spans = [entity[:3] for entity in passage.entities]
             record = {"text": passage.text, "label": spans, **extra_fields(passage)}
-            yield json.dumps(record, ensure_ascii=False) + "\n"
+            yield json_line(record) + "\n"

@@ -1,12 +1,19 @@
 """Label Studio's JSON: tasks with annotations or predictions, and its JSON-MIN export."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import Any
 
-from corpora.formats.records import TOKEN_EDGES, Marked, Record, extra_fields, objects, passage_from
+from corpora.formats.records import (
+    TOKEN_EDGES,
+    Marked,
+    Record,
+    extra_fields,
+    json_line,
+    objects,
+    passage_from,
+)
 from corpora.passages import Entity, Losses, Passage
 
 _ANNOTATIONS = ("annotations", "completions")
@@ -53,8 +60,9 @@ def read(record: Record, losses: Losses, predictions: bool = False) -> Passage |
     return passage_from(record, text, marked, losses, data.get(TOKEN_EDGES))
 
 
-def read_text(record: Record) -> str:
-    return _text(record, record.fields["data"], [])
+def read_text(record: Record) -> Passage:
+    data = record.fields["data"]
+    return passage_from(record, _text(record, data, []), [], Losses(), data.get(TOKEN_EDGES))
 
 
 def _text(record: Record, data: dict[str, Any], hints: list[str]) -> str:
@@ -90,7 +98,7 @@ def write(passages: Iterable[Passage], model: str | None = None) -> Iterator[str
             body |= {"model_version": model} | ({"score": round(fmean(scores), 4)} if scores else {})
         data = {"text": passage.text, **extra_fields(passage)}
         task = {"data": data, "predictions" if model else "annotations": [body]}
-        yield separator + json.dumps(task, ensure_ascii=False)
+        yield separator + json_line(task)
         separator = ",\n"
     yield "\n]\n"
 

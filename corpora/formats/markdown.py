@@ -58,6 +58,12 @@ def with_markup_masked(passage: Passage) -> Passage:
     return replace(passage, masked=mask(passage.text))
 
 
+def heading_level(passage: Passage) -> int:
+    """1 for `### |`, 2 for `### ||` and so on; 0 for anything else."""
+    heading = passage.masked and regex.match(r"### *(\|+)(?![A-Z]+\|)", passage.text)
+    return len(heading[1]) if heading else 0
+
+
 def passages(chunks: Iterable[str], source: str = "", cut: Cut | None = None) -> Iterator[Passage]:
     """The header and each paragraph, which together are the whole text."""
     rest = iter(chunks)

@@ -1,5 +1,6 @@
 """What the JSON exports of annotation tools have in common: records of a text and its character spans."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -137,6 +138,12 @@ def _edges(stored: Any, text: str) -> tuple[int, ...] | None:
     edges = [int(edge) for edge in re.findall(r"\d{1,9}", stored)] if isinstance(stored, str) else []
     fits = len(edges) % 2 == 0 and edges[-1:] == [len(text)] and all(a < b for a, b in pairwise(edges))
     return tuple(edges) if fits else None
+
+
+def json_line(value: Any) -> str:
+    """Readable, and one line even to programs that also break lines at these three characters."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
 def extra_fields(passage: Passage) -> dict[str, Any]:

@@ -147,4 +147,4 @@ def numbered_rows(sentences: Iterable[Sentence], scheme: str) -> Iterator[Sequen
     for number, sentence in enumerate(sentences, 1):
         if number == 1:
             yield ["sentence", "token", *(["pos"] if sentence.pos else []), "tag"]
-        yield from ((number, *row) for row in token_rows(sentence, scheme))
+        yield from ([number, *row] for row in token_rows(sentence, scheme))

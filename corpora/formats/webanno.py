@@ -31,13 +31,14 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda escape: {"t": "\t", "n": "\n", "r": "\r"}.get(escape[1], escape[1]), text)
 
 
-def read(path: Path, encoding: str, losses: Losses) -> list[Passage]:
+def read(path: Path, encoding: str, losses: Losses | None) -> list[Passage]:
+    """Without `losses`, the text alone."""
     lines = re.split(r"\r\n|\r|\n", read_whole(path, encoding))
     if not next(filter(None, lines), "").startswith(f"{MAGIC} 3"):
         raise DemError(f"{path}, line 1: expected {MAGIC} 3.x. Export it again in that format.")
     blocks = list(_blocks(path, lines))
-    column = _label_column(path, lines, blocks)
-    return [_passage(path, block, column, losses) for block in blocks]
+    column = None if losses is None else _label_column(path, lines, blocks)
+    return [_passage(path, block, column, Losses() if losses is None else losses) for block in blocks]
 
 
 def _blocks(path: Path, lines: list[str]) -> Iterator[_Block]:
@@ -87,16 +88,14 @@ def _annotations(cell: str) -> Iterator[tuple[str, str]]:
         yield "" if label == "*" else _unescaped(label), number
 
 
-def _passage(path: Path, block: _Block, column: int, losses: Losses) -> Passage:
+def _passage(path: Path, block: _Block, column: int | None, losses: Losses) -> Passage:
     text = "\n".join(block.texts)
     edges: list[int] = []
     token_begins = 0
     spans: dict[object, tuple[int, int, str]] = {}
     for line, row, cells in block.rows:
-        if len(cells) <= column:
-            raise DemError(
-                f"{path}, line {line}: expected {column + 1} columns or more, but found {len(cells)}."
-            )
+        if len(cells) <= (column or 2):
+            raise DemError(f"{path}, line {line}: the row has only {len(cells)} columns.")
         token = _unescaped(cells[2])
         if row[1] and edges:  # part of the last token, whose offsets count UTF-16 units
             units = text[edges[-2] : edges[-1]].encode("utf-16-le")[: 2 * (int(row[2]) - token_begins)]
@@ -107,7 +106,7 @@ def _passage(path: Path, block: _Block, column: int, losses: Losses) -> Passage:
             raise DemError(f"{path}, line {line}: the token {token!r} is not in the sentence's #Text line.")
         end = start + len(token)
         edges += [] if row[1] else [start, end]
-        for index, (label, number) in enumerate(_annotations(cells[column])):
+        for index, (label, number) in enumerate(_annotations(cells[column] if column else "_")):
             key = number or (line, index)
             first, last, _ = spans.get(key, (start, end, label))
             spans[key] = (min(first, start), max(last, end), label)

@@ -64,7 +64,7 @@ def _sheets(path: Path) -> dict[str, list[Row]]:
 
 def _rows(path: Path, sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # which some programs state wrongly
-    rows = []
+    rows: list[list[str]] = []
     for row in sheet.iter_rows():
         cells = list(map(_text, row))
         while cells and not cells[-1]:

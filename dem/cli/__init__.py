@@ -15,7 +15,14 @@ from corpora.errors import DemError
 _COMMANDS = {
     "run": "Train learners and ensembles on one corpus and score them on another.",
     "train": "Train an ensemble and write it to a model file.",
+    "compare": "Set a run's systems side by side, with intervals and tests.",
+    "correlate": "Correlate predictors with results, and learners with each other.",
+    "tag": "Find the names in books, and write them out or index them.",
+    "explain": "Show why a model found each name in a short text.",
+    "score": "Score a tagger's output against gold labels.",
+    "combine": "Make ensembles of other taggers' output files.",
     "corpora": "List, inspect, fetch, add and convert corpora.",
+    "vectors": "Learn word vectors from unlabelled text.",
     "cache": "Show the size of the cache, or clear it.",
 }
 

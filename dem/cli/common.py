@@ -48,6 +48,10 @@ reading_options = _together(
     encoding_option,
 )
 device_option = click.option("--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N.")
+ensemble_option = click.option("--ensemble", metavar="NAME", help="Which of the model's ensembles to use.")
+by_position_option = click.option(
+    "--by-position", is_flag=True, help="Pair tokens that differ, if the files have equally many."
+)
 seed_option = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
 settings_option = click.option(
     "--set",

@@ -9,13 +9,17 @@ import click
 
 from corpora import store
 from corpora.catalogue import CATALOGUE
+from corpora.converting import convert
 from corpora.errors import unknown_name
 from corpora.files import data_folder
 from corpora.labels import rare_look_alikes
 from corpora.loading import load_corpus, require_usable
 from corpora.model import OUTSIDE, Corpus
-from corpora.reading import read_file
+from corpora.reading import FORMATS, TABLES, format_by_suffix, read_file
+from corpora.schemes import SCHEMES
+from corpora.writing import WRITABLE
 from dem.cli.common import reading_options
+from dem.cli.destination import check_output, opened
 from dem.cli.display import console, print_table
 
 _FLAWS_SHOWN = 50
@@ -127,3 +131,33 @@ def add(name: str, files: tuple[Path, ...], force: bool, mapping: dict[str, str]
     for file, corpus in zip(files, corpora, strict=True):
         called = store.add(name, file, mapping, encoding, force)
         console().print(f"Added {called}: {corpus.token_count:,} tokens, with {', '.join(corpus.types)}.")
+
+
+@command.command("convert")
+@click.argument("source", metavar="CORPUS")
+@click.argument("target", metavar="[OUT]", required=False, type=click.Path(path_type=Path))
+@click.option("--out", type=click.Path(path_type=Path), help="The same as OUT. [default: print]")
+@click.option("--to", type=click.Choice(WRITABLE, case_sensitive=False), help="[default: by OUT's suffix]")
+@click.option("--from", "kind", type=click.Choice(FORMATS, case_sensitive=False), help="[default: detected]")
+@click.option(
+    "--scheme", type=click.Choice(SCHEMES, case_sensitive=False), help="[default: io for IO tags, else iob2]"
+)
+@click.option("--force", is_flag=True, help="Replace OUT if it exists.")
+@reading_options
+def convert_corpus(
+    source: str, target: Path | None, out: Path | None, to: str | None, force: bool, **options: Any
+) -> None:
+    """Write a corpus in another format or tag scheme, and count what that format can't hold."""
+    if target and out:
+        raise click.UsageError("Name one output file.")
+    out = target or out
+    to = to or (format_by_suffix(out) if out and out.suffix.lower() != ".txt" and out.suffix else "conll")
+    if to is None:
+        raise click.UsageError(f"The suffix of {out} names no format. Give --to: {', '.join(WRITABLE)}.")
+    if options["scheme"] and to not in TABLES:
+        raise click.UsageError(f"--scheme is for {', '.join(TABLES)}. {to} has spans, not tags.")
+    check_output(out, to, force, [Path(source)])
+    with opened(out) as file:
+        notes = convert(source, file, to, **options)
+    for note in [*notes, *([f"Wrote {out}."] if out else [])]:
+        console(stderr=True).print(note)

@@ -1,0 +1,33 @@
+"""Where a command's result goes: standard output, or a file that appears whole or not at all."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from corpora.errors import DemError
+from corpora.files import atomic, check_new_file
+
+
+def check_output(out: Path | None, kind: str, force: bool, inputs: Iterable[Path]) -> None:
+    if out is None:
+        if kind == "xlsx":
+            raise DemError("A workbook needs a file. Name one with --out.")
+    elif out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+        raise DemError(f"{out} is also an input, which is never replaced. Name another file.")
+    else:
+        check_new_file(out, force)
+
+
+@contextmanager
+def opened(out: Path | None) -> Iterator[IO[bytes]]:
+    if out is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif out.exists() and not out.is_file():  # a pipe or a device must not be replaced
+        with out.open("wb") as file:
+            yield file
+    else:
+        with atomic(out) as draft, draft.open("wb") as file:
+            yield file

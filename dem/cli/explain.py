@@ -1,0 +1,80 @@
+"""`dem explain`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from corpora.errors import DemError
+from dem.cli.common import device_option, ensemble_option
+from dem.cli.display import console, print_table
+from dem.explaining import MAX_TEXT, Account, TokenAccount, explain, has_tree
+from dem.model import load
+
+
+@click.command()
+@click.argument("model_file", metavar="MODEL", type=click.Path(path_type=Path))
+@click.argument("text")
+@click.option("--overruled", is_flag=True, help="Also explain words that only some learners took for names.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@ensemble_option
+@device_option
+def command(
+    model_file: Path, text: str, overruled: bool, as_json: bool, ensemble: str | None, device: str
+) -> None:
+    """For each name in TEXT: what each learner said, the predictors, and the path through the tree.
+
+    A TEXT of - is read from standard input.
+    """
+    try:
+        typed = sys.stdin.buffer.read(4 * MAX_TEXT + 4) if text == "-" else text.encode()
+        text = typed.decode()
+    except UnicodeError:
+        raise DemError(f"The text is not UTF-8, or is past the limit of {MAX_TEXT:,} characters.") from None
+    model = load(model_file, device)
+    model = model.using(ensemble) if ensemble else model
+    accounts = explain(model, text)
+    shown = [account for account in accounts if account.accepted or overruled]
+    name, screen = next(iter(model.ensembles)), console()
+    if as_json:
+        entities = [{**a.entity._asdict(), "tokens": list(map(vars, a.tokens))} for a in shown]
+        click.echo(json.dumps({"ensemble": name, "entities": entities}, indent=2, ensure_ascii=False))
+        return
+    if not has_tree(model):
+        screen.print(f"The ensemble {name} is not one tree, so there is no path to show.\n")
+    for account in shown:
+        _print(account)
+    if not any(account.accepted for account in accounts):
+        screen.print(f"The ensemble {name} found no names.")
+    if left_out := [account.entity.text for account in accounts if not account.accepted and not overruled]:
+        screen.print(f"Only some learners took these for names (--overruled explains): {', '.join(left_out)}")
+
+
+def _print(account: Account) -> None:
+    entity, screen = account.entity, console()
+    verdict = f"{entity.label}, confidence {entity.confidence:.2f}" if account.accepted else "not a name"
+    screen.print(f"{entity.text}\n{verdict}, characters {entity.start}-{entity.end}")
+    for token in account.tokens:
+        screen.print(f"\nToken {token.token}: {token.label}")
+        _print_token(token)
+    screen.print()
+
+
+def _print_token(token: TokenAccount) -> None:
+    predictors = list(dict.fromkeys(name for said in token.members.values() for name in said["predictors"]))
+    rows = [
+        [name, said["label"], *map(_figure, [said["confidence"], *map(said["predictors"].get, predictors)])]
+        for name, said in token.members.items()
+    ]
+    print_table(["learner", "says", "confidence", *predictors], [rows], text_columns=2)
+    screen = console()
+    if token.other_predictors:
+        screen.print(", ".join(f"{name} {_figure(value)}" for name, value in token.other_predictors.items()))
+    if token.path is not None:
+        screen.print(f"Path: {' → '.join(token.path) or 'the tree is one leaf'}")
+
+
+def _figure(value: Any) -> str:
+    return f"{value:.2f}" if isinstance(value, float) else value or ""

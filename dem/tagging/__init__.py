@@ -1,0 +1,1 @@
+"""Tagging running text, from a line to a library."""
