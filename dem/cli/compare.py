@@ -1,0 +1,32 @@
+"""`dem compare`."""
+
+from typing import Any
+
+import click
+
+from dem.analysis import compare
+from dem.cli.common import seed_option, worker_options
+from dem.cli.display import showing_progress
+from dem.cli.results import scope_options, with_output
+from experiments.statistics import RESAMPLES
+from experiments.tables import Analysis
+
+
+@click.command()
+@click.argument("runs", nargs=-1, required=True, metavar="RUN...")
+@scope_options
+@click.option("--against", default="", metavar="A,B", help="[default: the best learner and static ensemble]")
+@click.option("--ablate", is_flag=True, help="Fit an ensemble again without each predictor and each learner.")
+@click.option("--ensemble", metavar="NAME", help="The one to ablate. [default: the first with predictors]")
+@click.option("--resamples", default=RESAMPLES, show_default=True, help="For the bootstrap.")
+@seed_option
+@worker_options
+@with_output
+def command(runs: tuple[str, ...], **options: Any) -> Analysis:
+    """Set the systems of run folders side by side, with 95% intervals and paired tests.
+
+    Runs on the same test text are also tested against each other, and runs that differ only in seed
+    are also summarised by their mean.
+    """
+    with showing_progress() as progress:
+        return compare(*runs, progress=progress, **options)

@@ -1,0 +1,19 @@
+"""`dem correlate`."""
+
+from typing import Any
+
+import click
+
+from dem.analysis import correlate
+from dem.cli.results import scope_options, with_output
+from experiments.tables import Analysis
+
+
+@click.command()
+@click.argument("run")
+@scope_options
+@click.option("--predictors", default="", metavar="A,B", help="Names or module:Class, as in default,my:Own.")
+@with_output
+def command(run: str, **options: Any) -> Analysis:
+    """Correlate predictors with the learners' results and with each other, and measure diversity."""
+    return correlate(run, **options)

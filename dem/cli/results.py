@@ -1,0 +1,113 @@
+"""The options and the output that the commands for analysis share."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from corpora.files import atomic, check_new_file
+from corpora.writing import write_text
+from dem.cli.common import _together
+from dem.cli.display import console, print_table
+from experiments.exports import SUFFIXES
+from experiments.scores import LEVELS
+from experiments.tables import Analysis
+
+scope_options = _together(
+    click.option("--slice", metavar="[A:B]", help="Score only this part of the test text, as in '[25%:]'."),
+    click.option("--level", type=click.Choice(LEVELS), help="[default: token for IO tags, else span]"),
+)
+format_options = _together(
+    click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores as fractions."),
+    click.option("--to", type=click.Choice(list(SUFFIXES)), help="Give the tables in this format."),
+    click.option(
+        "--table", "tables", multiple=True, metavar="NAME", help="Only this table. May be repeated."
+    ),
+)
+file_options = _together(
+    click.option("--out", type=click.Path(path_type=Path), help="A file, or a folder for one file a table."),
+    click.option("--force", is_flag=True, help="Replace files that exist."),
+)
+
+
+def write_file(path: Path, pieces: Iterable[str]) -> None:
+    with atomic(path) as draft, draft.open("wb") as file:
+        write_text(pieces, file)
+    console(stderr=True).print(f"Wrote {path}")
+
+
+@dataclass
+class Output:
+    """Where the tables go. It is made before the work, so that a wrong option is refused at once."""
+
+    as_json: bool = False
+    to: str | None = None
+    tables: tuple[str, ...] = ()
+    out: Path | None = None
+    force: bool = False
+
+    def __post_init__(self) -> None:
+        if self.as_json and (self.to or self.out):
+            raise click.UsageError("--json prints to standard output, so it can't go with --to or --out.")
+        if self.out and self._is_file:
+            check_new_file(self.out, self.force)
+            implied = {suffix: to for to, suffix in SUFFIXES.items()}.get(self.out.suffix.lower())
+            self.to = self.to or implied
+        if self.out and not self.to:
+            raise click.UsageError(f"Say what to write to {self.out}: --to {', '.join(SUFFIXES)}.")
+        if self.to == "csv" and len(self.tables) > 1 and (not self.out or self._is_file):
+            raise click.UsageError("A CSV file holds one table. Give --out FOLDER for several.")
+
+    @property
+    def _is_file(self) -> bool:
+        return self.out is not None and bool(self.out.suffix) and not self.out.is_dir()
+
+    def show(self, analysis: Analysis) -> None:
+        chosen = analysis.only(self.tables) if self.tables else analysis
+        if self.as_json:
+            click.echo(json.dumps(chosen.as_json(), indent=2, ensure_ascii=False))
+        elif not self.to:
+            _print(chosen)
+        elif self.out and not self._is_file:
+            paths = {name: self.out / f"{name}{SUFFIXES[self.to]}" for name in chosen}
+            for path in paths.values():
+                check_new_file(path, self.force)
+            for name, path in paths.items():
+                write_file(path, [chosen.export(self.to, name)])
+        else:
+            text = chosen.export(self.to)
+            write_file(self.out, [text]) if self.out else click.echo(text.encode(), nl=False)
+            first, *others = chosen
+            if self.to == "csv" and others:
+                console(stderr=True).print(
+                    f"This is the table {first}. --table names another: {', '.join(others)}."
+                )
+
+
+def with_output(command: Callable) -> Callable:
+    """Add the options of `Output`, and show the analysis that the command returns."""
+
+    @wraps(command)
+    def showing(as_json: bool, to: str, tables: tuple[str, ...], out: Path, force: bool, **rest: Any) -> None:
+        output = Output(as_json, to, tables, out, force)
+        output.show(command(**rest))
+
+    return format_options(file_options(showing))
+
+
+def _print(analysis: Analysis) -> None:
+    screen = console()
+    for name, table in analysis.tables.items():
+        columns = table.visible
+        words = next((index for index, column in enumerate(columns) if column.style != "text"), len(columns))
+        screen.print(f"{table.title} [{name}]", style="bold")
+        print_table([column.heading for column in columns], table.blocks(), words)
+        for note in table.notes:
+            screen.print(note, style="dim")
+        screen.print()
+    for finding in analysis.findings:
+        screen.print(finding)
