@@ -18,6 +18,7 @@ _HOMES = {
     "check_learner": "learners.check",
     "compare": "dem.analysis",
     "correlate": "dem.analysis",
+    "experiment": "dem.grids",
     "combine": "dem.combining",
     "load": "dem.model",
     "load_combination": "dem.combination",

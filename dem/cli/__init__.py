@@ -17,6 +17,7 @@ _COMMANDS = {
     "train": "Train an ensemble and write it to a model file.",
     "compare": "Set a run's systems side by side, with intervals and tests.",
     "correlate": "Correlate predictors with results, and learners with each other.",
+    "experiment": "Run a grid of runs or a cross-validation from a file.",
     "tag": "Find the names in books, and write them out or index them.",
     "explain": "Show why a model found each name in a short text.",
     "score": "Score a tagger's output against gold labels.",

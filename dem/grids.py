@@ -1,0 +1,144 @@
+"""`dem.experiment`: an experiment file's cells as calls of `dem.run`."""
+
+import json
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
+
+from corpora.errors import DemError, unknown_name
+from corpora.files import atomic
+from corpora.loading import Source, load_corpus
+from corpora.model import Corpus
+from dem import running
+from dem.inputs import load_inputs
+from dem.options import Options
+from experiments.fingerprint import code_version, digest, fingerprint
+from experiments.grid.cross_validation import split
+from experiments.grid.file import beside, find_file, read_file
+from experiments.grid.plan import Cell, Kinds, Plan, make_plan
+from experiments.grid.running import Work, claim, run_cells
+from experiments.grid.summary import Experiment, summarise
+from experiments.run_folder import REPORT, RESULTS
+from experiments.scores import LEVELS
+from experiments.workers import Progress, silent
+from predictors.registry import PLUG_INS
+
+_OF_THE_MACHINE = ("jobs", "scheduler", "progress")
+_NOT_OF_THE_DATA = ("pool", "learners", "ensembles", "predictors", "settings", "seed", "threads", "device")
+_CELLS_ON_A_CLUSTER = 4
+_TOML_TYPES = {str: str, int: int, float: float, bool: bool, Sequence: list, Mapping: dict}
+
+
+def _option_kinds() -> Kinds:
+    """Read from `Options`, so that a new option can stand in a file at once."""
+
+    def kinds(annotation: Any) -> tuple[type, ...]:
+        choices = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+        found = [_TOML_TYPES[kind] for one in choices if (kind := get_origin(one) or one) in _TOML_TYPES]
+        return (*found, int) if float in found else tuple(found) or (str,)
+
+    return {field.name: kinds(field.type) for field in fields(Options) if field.name not in _OF_THE_MACHINE}
+
+
+def plan_of(source: str | PathLike[str], overrides: Mapping[str, Any]) -> Plan:
+    """The file's cells. A mistake in a name or a setting is found now, not hours into the work."""
+    path = find_file(source)
+    description = beside(path.parent, read_file(path))
+    plain = json.loads(json.dumps(overrides, default=str))
+    try:
+        if json.loads(json.dumps(description, default=lambda date: None)) != description:
+            raise DemError("A date, a time or nan can't be a value. Put it in quotes if it is text.")
+        plan = make_plan(path.stem, description, _option_kinds(), plain)
+        if plan.level not in (None, *LEVELS):
+            raise unknown_name("level", plan.level, LEVELS)
+        systems: list[str] = []
+        for cell in {cell.label: cell for cell in plan.cells}.values():
+            options = Options(**cell.options)
+            systems += [*options.members(), *options.combiners()]
+            if cell.fold and any(options.mapping.get(new, new) != new for new in options.mapping.values()):
+                raise DemError("In cross-validation, map can't rename a type to one that it also renames.")
+        for name in (*plan.against, *filter(None, [plan.examples])):
+            if name not in systems:
+                raise unknown_name("system", str(name), dict.fromkeys(systems))
+    except DemError as error:
+        raise DemError(f"{source}: {error}") from None
+    return plan
+
+
+def _method_key(options: Options) -> str | None:
+    """A digest of the learners, the ensembles, and the code behind them."""
+    learners = {name: fingerprint(member.learner) for name, member in options.members().items()}
+    combiners = options.combiners()
+    settings = [(name, combiner.settings()) for name, combiner in combiners.items()]
+    predictors = [name for _, given in settings for name in given.get("predictors", ())]
+    plug_ins = [PLUG_INS.find(name) for name in predictors if ":" in name or name in PLUG_INS.registered()]
+    modules = {running.__name__, *(cls.__module__ for cls in (*map(type, combiners.values()), *plug_ins))}
+    code = [code_version(module) for module in sorted(modules)]
+    return digest(learners, settings, code) if all([*learners.values(), *code]) else None
+
+
+class _Preparer:
+    """Makes a cell's work. Cells with the same data share one reading of it for their keys."""
+
+    def __init__(self, machine: Mapping[str, Any]) -> None:
+        self._machine = machine
+        self._lock = threading.Lock()
+        self._data: dict[str, Any] = {}
+        self._cut: dict[str, Corpus] = {}
+
+    def _corpora(self, cell: Cell, options: Options) -> tuple[list[Source], Source]:
+        if cell.fold is None:
+            return list(cell.train), cell.test
+        key = digest(cell.test, dict(options.mapping), options.encoding)
+        if key not in self._cut:
+            self._cut = {
+                key: load_corpus(cell.test, "test", mapping=options.mapping, encoding=options.encoding)
+            }
+        rest, held = split(self._cut[key], cell.fold)
+        return [rest, *cell.train], held
+
+    def __call__(self, cell: Cell) -> Work:
+        options = Options(**cell.options)
+        with self._lock:
+            train, test = self._corpora(cell, options)
+            reading = {key: value for key, value in cell.options.items() if key not in _NOT_OF_THE_DATA}
+            data = digest(cell.train, cell.test, cell.fold, reading)
+            if data not in self._data:
+                self._data[data] = load_inputs(train, test, options).summary()
+            method = _method_key(options)
+        key = method and digest(method, self._data[data], dict(cell.options))
+        return Work(key, partial(running.run, train, test, **cell.options, **self._machine))
+
+
+def default_folder(source: str | PathLike[str]) -> Path:
+    return Path("runs") / find_file(source).stem
+
+
+def experiment(
+    file: str | PathLike[str],
+    out: str | PathLike[str] | None = None,
+    *,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    **overrides: Any,
+) -> Experiment:
+    """Run an experiment file, or a shipped one by name, skipping the cells that are finished in `out`.
+
+    `overrides` are keys of the file, and win over it. Failed cells raise nothing: see `.failed`.
+    """
+    plan = plan_of(file, overrides)
+    folder = default_folder(file) if out is None else Path(out)
+    claim(folder, plan, force)
+    at_once = (jobs or _CELLS_ON_A_CLUSTER) if scheduler else 1
+    prepare = _Preparer({"jobs": jobs, "scheduler": scheduler, "progress": silent if scheduler else progress})
+    result = summarise(plan, run_cells(plan.cells, folder, prepare, at_once, progress))
+    with atomic(folder / RESULTS) as draft:
+        draft.write_text(json.dumps(result.as_json(), indent=2, ensure_ascii=False), encoding="utf-8")
+    return result

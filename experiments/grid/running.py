@@ -1,0 +1,96 @@
+"""Running an experiment's cells. Each finished cell is a run folder, so a later start skips it."""
+
+import json
+import logging
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from typing import NamedTuple
+
+from corpora.errors import DemError
+from corpora.files import atomic, check_writable
+from experiments.grid.plan import Cell, Plan
+from experiments.run import Run
+from experiments.run_folder import check_destination, open_run, save_run
+from experiments.workers import Progress
+
+MARKER, CELLS = "experiment.json", "cells"
+_log = logging.getLogger("dem")
+
+
+class Work(NamedTuple):
+    key: str | None  # a digest of the cell's data, settings and code; None if that can't be told
+    run: Callable[[], Run]
+
+
+class Outcome(NamedTuple):
+    cell: Cell
+    run: Run | None
+    reused: bool = False
+    error: str | None = None
+
+
+def claim(folder: Path, plan: Plan, force: bool = False) -> None:
+    """Mark the folder as this experiment's, and remove the drafts that a kill left in it."""
+    marker = folder / MARKER
+    check_writable(marker)
+    content = json.dumps({"experiment": plan.name}).encode()
+    if marker.is_file():
+        if marker.read_bytes() != content and not force:
+            raise DemError(f"{folder} holds another experiment. Name a new folder, or give --force.")
+    elif others := [path.name for path in folder.glob("*") if not path.match(f".{MARKER}.*.part")]:
+        raise DemError(f"{folder} holds other files, such as {others[0]}. Name a new folder with --out.")
+    with atomic(marker) as draft:
+        draft.write_bytes(content)
+    for left in [
+        *folder.glob(".*.part"),
+        *folder.glob(f"{CELLS}/.*.part"),
+        *folder.glob(f"{CELLS}/.*.replaced"),
+    ]:
+        shutil.rmtree(left) if left.is_dir() else left.unlink()
+
+
+def _finished(folder: Path, key: str | None) -> Run | None:
+    try:
+        run = open_run(folder)
+    except DemError:
+        return None
+    return run if key and run.info.get("cell") == key else None
+
+
+def _attempt(cell: Cell, folder: Path, prepare: Callable[[Cell], Work]) -> Outcome:
+    try:
+        work = prepare(cell)
+        if run := _finished(folder, work.key):
+            return Outcome(cell, run, reused=True)
+        check_destination(folder, force=True)
+        run = work.run()
+        run = Run(run.test, run.systems, run.held_out, {**run.info, "cell": work.key})
+        save_run(run, folder, {}, force=True)
+        return Outcome(cell, run)
+    except Exception as error:  # a plug-in may raise anything, and the other cells must go on
+        reason = str(error) if isinstance(error, DemError) else f"{type(error).__name__}: {error}"
+        _log.warning("Failed: %s, %s. %s", cell.label, cell.replicate, reason)
+        return Outcome(cell, None, error=reason)
+
+
+def run_cells(
+    cells: Sequence[Cell], folder: Path, prepare: Callable[[Cell], Work], at_once: int, progress: Progress
+) -> Iterator[Outcome]:
+    """The outcomes, in the cells' order. More than one `at_once` suits cells whose work is done elsewhere."""
+
+    def attempt(cell: Cell) -> Outcome:
+        return _attempt(cell, folder / CELLS / cell.folder, prepare)
+
+    def outcomes() -> Iterator[Outcome]:
+        if at_once == 1:
+            yield from map(attempt, cells)
+        else:
+            with ThreadPool(at_once) as pool:  # unlike an executor's, its threads don't hold up Ctrl-C
+                yield from pool.imap(attempt, cells)
+
+    progress("Cells", 0, len(cells))
+    for done, outcome in enumerate(outcomes(), 1):
+        progress("Cells", done, len(cells))
+        yield outcome

@@ -1,0 +1,109 @@
+"""An experiment's tables, gathered as its cells finish."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from corpora.model import OUTSIDE
+from experiments import comparison
+from experiments.correlation import correlations, predictors_of
+from experiments.grid.plan import Cell, Plan
+from experiments.grid.running import CELLS, Outcome
+from experiments.run import Run
+from experiments.samples import Bootstrapped, Counted, CrossValidated, Sample
+from experiments.tables import Analysis, Column, Row, Table, filled
+from learners.prediction import Prediction
+
+_EXAMPLES_SHOWN = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Experiment(Analysis):
+    @property
+    def failed(self) -> list[Row]:
+        return [cell for cell in self.about["cells"] if cell["error"]]
+
+
+def _sample(cell: Cell, runs: list[Counted]) -> Sample:
+    return CrossValidated(cell.label, runs, cell.fold.count) if cell.fold else Bootstrapped(cell.label, runs)
+
+
+def _class_names(prediction: Prediction) -> list[str]:
+    return np.array([OUTSIDE, *prediction.types], dtype=object)[prediction.classes].tolist()
+
+
+def _examples(system: str, runs: Mapping[str, Run]) -> Table:
+    """The commonest entity tokens that one system labels differently from run to run."""
+    first = next(iter(runs.values()))
+    runs = {label: run for label, run in runs.items() if run.test.checksum == first.test.checksum}
+    tokens = [token for sentence in first.test for token in sentence.tokens]
+    labels = [_class_names(run.systems[system].prediction) for run in runs.values()]
+    lines = zip(tokens, _class_names(first.gold), *labels, strict=True)
+    counts = Counter(line for line in lines if line[1] != OUTSIDE and len(set(line[2:])) > 1)
+    keys = ["token", "gold", *runs]
+    rows = [
+        {**dict(zip(keys, line, strict=True)), "times": n} for line, n in counts.most_common(_EXAMPLES_SHOWN)
+    ]
+    columns = [*(Column(key, key) for key in keys), Column("times", "times", "count")]
+    return Table(f"Entity tokens on which {system} differs between runs", columns, rows)
+
+
+def _correlation_tables(runs: Mapping[str, Run], plan: Plan) -> dict[str, Table]:
+    found = {label: correlations(run, predictors_of(run), plan.level).tables for label, run in runs.items()}
+    tables = {}
+    for name in ("sentence", "token", "diversity"):
+        if parts := {label: one[name] for label, one in found.items() if name in one}:
+            first = next(iter(parts.values()))
+            tables[name] = replace(
+                first,
+                columns=[*([Column("run", "run")] if len(runs) > 1 else []), *first.columns],
+                rows=[{"run": label, **row} for label, table in parts.items() for row in table.rows],
+                grouped_by=("run",),
+            )
+    return tables
+
+
+def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Experiment:
+    counted: dict[str, list[Counted]] = {}
+    firsts: dict[str, Run] = {}
+    cells: list[dict[str, Any]] = []
+    shared = Counter[str]()
+    for cell, run, reused, error in outcomes:
+        place = {"folder": f"{CELLS}/{cell.folder}" if run else None, "reused": reused, "error": error}
+        cells.append({"run": cell.label, "cell": cell.replicate, **place})
+        if run:
+            counted.setdefault(cell.label, []).append(Counted.of(run, plan.level))
+            if plan.correlate or plan.examples:
+                firsts.setdefault(cell.label, replace(run, held_out=None))
+            shared[cell.label] += run.info["data"]["shared_sentences"]
+    by_label = {cell.label: cell for cell in plan.cells}
+    samples = [_sample(by_label[label], runs) for label, runs in counted.items()]
+    tables, findings = {}, []
+    if samples:
+        tables = {
+            "scores": comparison.scores_table(samples),
+            "tests": comparison.tests_table(samples, plan.against),
+            "between": comparison.between_table(samples),
+            "wins": comparison.wins_table(samples),
+            "entities": comparison.entities_table(samples),
+        }
+        findings = comparison.findings(samples, tables["tests"])
+    if plan.correlate:
+        tables |= _correlation_tables(firsts, plan)
+    if plan.examples and (having := {label: r for label, r in firsts.items() if plan.examples in r.systems}):
+        tables["examples"] = _examples(plan.examples, having)
+    findings += [
+        f"{label}: {count:,} test sentences, counted over its cells, also occur in the training data."
+        for label, count in (+shared).items()
+    ]
+    if failed := [{key: cell[key] for key in ("run", "cell", "error")} for cell in cells if cell["error"]]:
+        tables["failed"] = Table("Failed cells", [Column(key, key) for key in failed[0]], failed)
+        findings.append(
+            f"{len(failed):,} of the {len(cells):,} cells failed, and are left out of every figure."
+        )
+    return Experiment(
+        filled(tables), findings, {"experiment": plan.name, "title": plan.title, "cells": cells}
+    )
