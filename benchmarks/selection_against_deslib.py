@@ -16,6 +16,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import validate_data
 
 from benchmarks.run_tables import train_and_test
+from dem import Prediction
 from dem.combiners.registry import make_combiner
 from experiments.panel import Panel
 
@@ -48,6 +49,15 @@ def deslib_labels(name: str, train: Panel, gold: np.ndarray, test: Panel) -> np.
         return rival.predict(test.confidences.reshape(len(test.votes), -1))
 
 
+def undecoded(panel: Panel) -> Panel:
+    """DESlib takes a member's most confident label, which a sequence model need not have chosen."""
+    members = {
+        name: Prediction.from_confidences(panel.offsets, panel.labels, table, table.argmax(axis=1))
+        for name, table in zip(panel.members, panel.confidences.swapaxes(0, 1), strict=True)
+    }
+    return Panel.of(members, panel.types, panel.io)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path)
@@ -55,8 +65,8 @@ def main() -> None:
     arguments = parser.parse_args()
     train, test = train_and_test(arguments.run)
     train = train.thinned(arguments.tokens)
+    train, test = (side._replace(panel=undecoded(side.panel)) for side in (train, test))
     votes = test.panel.votes
-    # DESlib takes a member's most confident label, which a sequence model need not have chosen.
     disputed = (votes != votes[:, :1]).any(axis=1)
     print(f"{len(train.gold):,} training tokens; the members differ on {disputed.sum():,} of {len(votes):,}")
     print(f"{'method':<10} {'same':>8} {'of disputed':>12}")

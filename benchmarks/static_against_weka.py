@@ -28,7 +28,7 @@ SCHEMES = {
     "adaboost-c45": f"weka.classifiers.meta.AdaBoostM1 -W {weka.J48}",
 }
 # Weka is too slow on a whole table with these, so both sides get about this many rows of it.
-FEWER_ROWS = {"smo": 50_000, "lmt": 20_000, "bag-forest": 50_000}
+FEWER_ROWS = {"lmt": 50_000, "bag-forest": 50_000}
 ALLOWED_GAP = 0.5
 
 
@@ -41,8 +41,9 @@ def token_f1(test: Judged, labels: np.ndarray) -> float:
 def compare(name: str, train: Judged, test: Judged, limit: float) -> bool:
     """Print one line, and say whether the two scores are close enough."""
     print(f"{name:<13} {len(train.gold):>8,}", end=" ", flush=True)
+    combiner = make_combiner(name)
     start = time.process_time()
-    combiner = make_combiner(name).fit(train.panel, train.gold)
+    combiner.fit(train.panel, train.gold)
     seconds = time.process_time() - start
     ours = combiner.probabilities(test.panel).argmax(axis=1)
     tables = train.labelled(Panel.label_table), test.labelled(Panel.label_table)

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from panels import simulated
 
 from benchmarks.selection_against_deslib import RIVALS, deslib_labels
 from dem.combiners import selection
 from dem.combiners.registry import make_combiner
+from tests.panels import simulated
 
 
 @pytest.mark.parametrize("name", RIVALS)

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from panels import simulated
 
-from dem import DemError
+from dem import DemError, Prediction
 from dem.combiners.registry import make_combiner
+from experiments.panel import Panel
 from learners.plain import to_plain
+from tests.panels import simulated
 
 STATIC = ["nb", "smo", "lmt", "bag-reptree", "bag-forest", "bag-c45", "adaboost-c45"]
 DYNAMIC = ["ola", "knora-e", "knora-u", "meta-des"]
@@ -60,3 +61,12 @@ def test_static_classifiers_can_give_a_label_that_no_member_gave(name):
 def test_bad_settings(name, setting):
     with pytest.raises(DemError, match=setting):
         make_combiner(name, {setting: 0})
+
+
+@every
+def test_begin_and_inside_tags_come_through(name):
+    tags = np.tile([0, 1, 2, 1, 0, 3, 4, 4, 0, 0], 40)
+    offsets = np.arange(0, 401, 10)
+    good, silent = (Prediction.from_tags(("LOC", "PERS"), chosen, offsets) for chosen in (tags, 0 * tags))
+    panel = Panel.of({"silent": silent, "good": good}, (), io=False)
+    assert np.array_equal(small(name).fit(panel, tags).predict(panel).tags, tags)

@@ -14,6 +14,7 @@ from sklearn.naive_bayes import MultinomialNB
 from corpora.errors import DemError
 from dem.combiners.base import Combiner
 from experiments.panel import Panel
+from learners.prediction import Prediction
 
 # Tokens × members × labels that are remembered. It bounds the search and the model file.
 _MEMORY_CELLS = 16_000_000
@@ -38,7 +39,9 @@ class Memory:
     def nearest(self, confidences: NDArray, count: int) -> NDArray:
         """Tokens × neighbours, nearest first."""
         ranks = np.arange(min(count, len(self.gold))) + 1
-        return self._index.query(confidences.reshape(len(confidences), -1), ranks)[1]
+        # Members that give only 0 and 1 put most tokens on one point, which is slow to search around.
+        points, copy_of = np.unique(confidences.reshape(len(confidences), -1), axis=0, return_inverse=True)
+        return self._index.query(points, ranks)[1][copy_of.ravel()]
 
 
 @dataclass
@@ -73,6 +76,11 @@ class _Selection(Combiner):
         for votes, weights in zip(panel.votes.T, say.T, strict=True):
             support[np.arange(len(say)), votes] += weights
         return support / say.sum(axis=1, keepdims=True)
+
+    def predict(self, panel: Panel) -> Prediction:
+        # Most shares are 0 or 1, so a search for the best valid sequence would be decided by ties.
+        shares = self.probabilities(panel)
+        return Prediction.from_confidences(panel.offsets, panel.labels, shares, shares.argmax(axis=1))
 
     def state(self) -> dict[str, Any]:
         memory = self._memory
