@@ -11,7 +11,6 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
 from corpora.errors import DemError, unknown_name
-from corpora.files import atomic
 from corpora.loading import Source, load_corpus
 from corpora.model import Corpus
 from dem import running
@@ -22,8 +21,7 @@ from experiments.grid.cross_validation import split
 from experiments.grid.file import beside, find_file, read_file
 from experiments.grid.plan import Cell, Kinds, Plan, make_plan
 from experiments.grid.running import Work, claim, run_cells
-from experiments.grid.summary import Experiment, summarise
-from experiments.run_folder import REPORT, RESULTS
+from experiments.grid.summary import Experiment, summarise, write_results
 from experiments.scores import LEVELS
 from experiments.workers import Progress, silent
 from predictors.registry import PLUG_INS
@@ -111,7 +109,12 @@ class _Preparer:
             if data not in self._data:
                 self._data[data] = load_inputs(train, test, options).summary()
             method = _method_key(options)
-        key = method and digest(method, self._data[data], dict(cell.options))
+        summary = self._data[data]
+        if cell.fold and cell.train and 2 * summary["shared_sentences"] > summary["test"]["sentences"]:
+            raise DemError(
+                f"train holds most of this fold. To cross-validate {cell.test}, name it in test alone."
+            )
+        key = method and digest(method, summary, dict(cell.options))
         return Work(key, partial(running.run, train, test, **cell.options, **self._machine))
 
 
@@ -139,6 +142,5 @@ def experiment(
     at_once = (jobs or _CELLS_ON_A_CLUSTER) if scheduler else 1
     prepare = _Preparer({"jobs": jobs, "scheduler": scheduler, "progress": silent if scheduler else progress})
     result = summarise(plan, run_cells(plan.cells, folder, prepare, at_once, progress))
-    with atomic(folder / RESULTS) as draft:
-        draft.write_text(json.dumps(result.as_json(), indent=2, ensure_ascii=False), encoding="utf-8")
+    write_results(result, folder)
     return result

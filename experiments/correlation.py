@@ -66,12 +66,25 @@ def _token_rows(values: Values, right: Mapping[str, NDArray], learners: Sequence
         yield {"predictor": name if form == RAW else f"{name}, {form}", **found._asdict()}
 
 
-def _matrix(columns: Sequence[NDArray]) -> NDArray:
-    with np.errstate(all="ignore"):
-        matrix = np.atleast_2d(np.corrcoef(columns)) if len(columns[0]) > 1 else np.eye(len(columns))
-    constant = [is_constant(column) for column in columns]
-    matrix[constant], matrix[:, constant] = np.nan, np.nan
-    return matrix
+def _standardised(columns: Mapping[str, NDArray], weights: NDArray) -> NDArray:
+    """Rows whose weighted products are correlations. A constant's is NaN."""
+    rows = np.full((len(columns), len(weights)), np.nan)
+    for row, values in zip(rows, columns.values(), strict=True):
+        if not is_constant(values):
+            centred = values.astype(float) - values @ weights / weights.sum()
+            row[:] = centred / np.sqrt(centred**2 @ weights)
+    return rows
+
+
+def _matrix(tokens: Mapping[str, NDArray], sentences: Mapping[str, NDArray], lengths: NDArray) -> NDArray:
+    by_token, by_sentence = (
+        _standardised(tokens, np.ones(lengths.sum())),
+        _standardised(sentences, np.ones(len(lengths))),
+    )
+    # The same as giving each token its sentence's values, without a copy of them for every token.
+    sums = np.add.reduceat(by_token, np.cumsum(lengths) - lengths, axis=1)
+    mixed = sums @ _standardised(sentences, lengths.astype(float)).T
+    return np.clip(np.block([[by_token @ by_token.T, mixed], [mixed.T, by_sentence @ by_sentence.T]]), -1, 1)
 
 
 def _between(by_token: Values, by_sentence: Values, form: str, panel: Mapping[str, Prediction]) -> Table:
@@ -81,9 +94,7 @@ def _between(by_token: Values, by_sentence: Values, form: str, panel: Mapping[st
 
     tokens, sentences = chosen(by_token), chosen(by_sentence)
     lengths = np.concatenate([member.lengths for member in panel.values()])
-    matrix = _matrix([*tokens.values(), *(np.repeat(values, lengths) for values in sentences.values())])
-    if sentences:
-        matrix[len(tokens) :, len(tokens) :] = _matrix(list(sentences.values()))
+    matrix = _matrix(tokens, sentences, lengths)
     names = [*tokens, *sentences]
     rows = [
         {

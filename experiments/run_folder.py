@@ -15,6 +15,7 @@ from corpora.files import atomic, check_writable
 from corpora.model import Corpus, Sentence, Span
 from experiments.archive import FORMAT, read_archive, write_archive
 from experiments.panel import Panel
+from experiments.report.pages import write_run_report
 from experiments.run import HeldOut, Run, System
 from learners.prediction import Prediction
 
@@ -60,6 +61,7 @@ def save_run(
             (draft / RESULTS).write_text(json.dumps(results, indent=2, ensure_ascii=False), encoding="utf-8")
             (draft / TAGS).write_text("".join(_tag_lines(run)), encoding="utf-8", newline="\n")
             write_archive(draft / STORED, "run", _state(run))
+            write_run_report(run, draft / REPORT)
             for name, write in extras.items():
                 write(draft / name)
             check_destination(folder, force)

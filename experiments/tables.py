@@ -53,11 +53,13 @@ class Table:
         """Without the columns that have nothing to show."""
         return [column for column in self.columns if any(column.cell(row) for row in self.rows)]
 
+    def row_blocks(self) -> list[list[Row]]:
+        return [list(rows) for _, rows in groupby(self.rows, lambda row: [*map(row.get, self.grouped_by)])]
+
     def blocks(self) -> list[list[list[str]]]:
         """The cells as people see them."""
         columns = self.visible
-        runs = groupby(self.rows, lambda row: [row.get(key) for key in self.grouped_by])
-        return [[[column.cell(row) for column in columns] for row in rows] for _, rows in runs]
+        return [[[column.cell(row) for column in columns] for row in rows] for rows in self.row_blocks()]
 
     @property
     def keys(self) -> list[str]:

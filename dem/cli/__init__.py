@@ -18,6 +18,7 @@ _COMMANDS = {
     "compare": "Set a run's systems side by side, with intervals and tests.",
     "correlate": "Correlate predictors with results, and learners with each other.",
     "experiment": "Run a grid of runs or a cross-validation from a file.",
+    "export": "Write tables as CSV, Markdown or LaTeX, or an ensemble's as ARFF.",
     "tag": "Find the names in books, and write them out or index them.",
     "explain": "Show why a model found each name in a short text.",
     "score": "Score a tagger's output against gold labels.",

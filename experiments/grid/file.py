@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections.abc import Mapping
 from os import PathLike, fspath
-from os.path import exists
 from pathlib import Path
 from typing import Any
 
@@ -42,4 +41,8 @@ def beside(folder: Path, value: Any) -> Any:
         return [beside(folder, item) for item in value]
     if not isinstance(value, str) or not re.search(r"[./\\]", path := re.sub(r"\[[^\[]*\]$", "", value)):
         return value
-    return str(folder.resolve() / value) if path.strip(".") and exists(folder / path) else value
+    return (
+        str(folder.resolve() / value)
+        if path.strip(".") and len(path) < 255 and (folder / path).exists()
+        else value
+    )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
@@ -100,16 +100,23 @@ def _canonical(table: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]
     return renamed
 
 
-def _axes(case: Mapping[str, Any], kinds: Kinds) -> dict[str, list[Any]]:
-    """The values of each option, or of each NAME.SETTING, that may vary."""
+def _dotted(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """TOML reads an unquoted crf.c2 as a table within a table."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from ((f"{key}.{inner}", item) for inner, item in value.items())
+        else:
+            yield key, value
+
+
+def _axes(case: Mapping[str, Any], kinds: Kinds, pinned: Collection[str]) -> dict[str, list[Any]]:
+    """The choices for each option or NAME.SETTING. The grid yields to what is `pinned`."""
     axes = {key: _choices(key, case[key]) for key in _AXES if key in case}
-    for key, values in case.get("grid", {}).items():
-        for name, choices in (
-            {f"{key}.{k}": v for k, v in values.items()} if isinstance(values, dict) else {key: values}
-        ).items():
-            if "." not in name and (name not in kinds or name == "seed"):
-                raise unknown_name("option for [grid]", name, [*kinds.keys() - {"seed"}, "NAME.SETTING"])
-            _require(f"grid.{name}", choices, list)
+    for name, choices in _dotted(case.get("grid", {})):
+        if "." not in name and (name not in kinds or name == "seed"):
+            raise unknown_name("option for [grid]", name, [*sorted(kinds.keys() - {"seed"}), "NAME.SETTING"])
+        _require(f"grid.{name}", choices, list)
+        if name not in pinned:
             axes[name] = _choices(name, choices)
     return axes
 
@@ -174,12 +181,12 @@ def _replicates(case: Mapping[str, Any]) -> list[tuple[int, Fold | None]]:
     return [(seeds[0] + r, Fold(n, folds, r, repeats)) for r in range(repeats) for n in range(folds)]
 
 
-def _cells(case: Mapping[str, Any], kinds: Kinds) -> Iterator[Cell]:
+def _cells(case: Mapping[str, Any], kinds: Kinds, pinned: Collection[str]) -> Iterator[Cell]:
     for key in ("grid", "variants", "cross_validation"):
         _require(key, case.get(key, {}), dict)
     if "test" not in case or not case.keys() & {"train", "cross_validation"}:
         raise DemError("An experiment needs test, and either train or [cross_validation].")
-    axes, replicates = _axes(case, kinds), _replicates(case)
+    axes, replicates = _axes(case, kinds, pinned), _replicates(case)
     if prod(map(len, axes.values())) * len(replicates) > MAX_CELLS:
         raise DemError(f"This grid has more than the limit of {MAX_CELLS:,} cells.")
     for values in product(*axes.values()):
@@ -204,13 +211,12 @@ def make_plan(name: str, description: Mapping[str, Any], kinds: Kinds, overrides
     for key, value in whole.items():
         _require(key, value, _WHOLE_FILE[key])
     forced, cases, cells = _canonical(overrides, in_a_case), whole.pop("case", None) or [{}], []
+    pinned = {*forced, *dict(_dotted(forced.get("settings", {})))}
     for number, given in enumerate(cases, 1):
         _require("Each [[case]]", given, dict)
         named = {"name": f"case {number}"} if len(cases) > 1 else {}
         case = _merged(_merged(shared | named, _canonical(given, in_a_case)), forced)
-        if clash := forced.keys() & case.get("grid", {}):
-            case["grid"] = {key: values for key, values in case["grid"].items() if key not in clash}
-        cells += [replace(cell, label=cell.label or name) for cell in _cells(case, kinds)]
+        cells += [replace(cell, label=cell.label or name) for cell in _cells(case, kinds, pinned)]
     if len({(cell.label, cell.replicate) for cell in cells}) < len(cells):
         raise DemError("Two cases have the same name.")
     if len({cell.fold is None for cell in cells}) > 1:

@@ -1,18 +1,24 @@
 """An experiment's tables, gathered as its cells finish."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from corpora.errors import DemError
+from corpora.files import atomic
 from corpora.model import OUTSIDE
 from experiments import comparison
 from experiments.correlation import correlations, predictors_of
 from experiments.grid.plan import Cell, Plan
 from experiments.grid.running import CELLS, Outcome
+from experiments.report.pages import write_experiment_report
 from experiments.run import Run
+from experiments.run_folder import REPORT, RESULTS
 from experiments.samples import Bootstrapped, Counted, CrossValidated, Sample
 from experiments.tables import Analysis, Column, Row, Table, filled
 from learners.prediction import Prediction
@@ -107,3 +113,28 @@ def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Experiment:
     return Experiment(
         filled(tables), findings, {"experiment": plan.name, "title": plan.title, "cells": cells}
     )
+
+
+def write_results(result: Experiment, folder: Path) -> None:
+    layouts = {
+        name: {key: value for key, value in vars(table).items() if key != "rows"}
+        for name, table in result.tables.items()
+    }
+    with atomic(folder / RESULTS) as draft:
+        content = json.dumps(result.as_json() | {"layouts": layouts}, indent=2, ensure_ascii=False)
+        draft.write_text(content, encoding="utf-8")
+    with atomic(folder / REPORT) as draft:
+        write_experiment_report(result, draft)
+
+
+def read_results(folder: Path) -> Experiment:
+    try:
+        stored = json.loads((folder / RESULTS).read_bytes())
+        rows, findings = stored.pop("tables"), stored.pop("findings")
+        tables = {
+            name: Table(**layout | {"columns": [Column(*c) for c in layout["columns"]], "rows": rows[name]})
+            for name, layout in stored.pop("layouts").items()
+        }
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        raise DemError(f"{folder} has no whole {RESULTS}. Run its experiment again to write it.") from None
+    return Experiment(tables, findings, stored)

@@ -1,0 +1,31 @@
+// What the parts of a run's page share. Text enters the page only as text nodes.
+const run = JSON.parse(document.getElementById("details").textContent);
+const HUES = [165, 38, 215, 280, 95, 318, 190, 60, 248, 130]; // red is kept for errors
+const byId = (id) => document.getElementById(id);
+const counted = (number) => number.toLocaleString("en");
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  for (const child of children.flat()) node.append(child);
+  return node;
+}
+
+const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+
+function offer(select, choices) {
+  const before = select.value;
+  select.replaceChildren(...choices.map(([value, text]) => new Option(text, value, false, String(value) === before)));
+}
+
+function chooseSystem(id, systems, show) {
+  const select = byId(id);
+  offer(select, systems.map((system, index) => [index, system.name]));
+  select.value = Math.max(0, systems.findIndex((system) => system.name === run.first));
+  select.addEventListener("change", () => show(systems[select.value]));
+  show(systems[select.value]);
+}
+
+function typeChip(label) {
+  const hue = HUES[Math.max(run.classes.indexOf(label) - 1, 0) % HUES.length];
+  return html("bdi", { class: label === "O" ? "type outside" : "type", style: `--hue:${hue}` }, label);
+}
