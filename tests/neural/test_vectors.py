@@ -52,3 +52,31 @@ def test_vectors_carry_unseen_words_and_stay_in_the_model(tmp_path):
     text = [Sentence(("in", word)) for word in ("مَكَّة", "بمكة", "Snow")]
     classes = make_learner("window", settings).restore(state).predict(text).classes
     assert np.array_equal(classes[1::2], [1, 1, 0])
+
+
+def test_the_command_learns_the_same_vectors_twice_and_reads_no_markup(command, tmp_path):
+    (tmp_path / "books").mkdir()
+    book = "######OpenITI#\n#META# title\n#META#Header#End#\n" + "# سار إلى مَكَّة PageV01P001\n" * 50
+    (tmp_path / "books" / "one").write_text(book, encoding="utf-8")
+    (tmp_path / "books" / "two.txt").write_text("Rain fell. " * 50 + "once")
+    for out in ("first.vec", "second.vec"):
+        result = command("vectors", "books", "--out", out, "--size", 4, "--epochs", 2)
+    assert "6 words, from 301 tokens" in result.output
+    words, table = read_vectors(tmp_path / "first.vec", 100)
+    assert (set(words), table.shape) == ({"سار", "الي", "مكه", "rain", "fell", "."}, (6, 4))
+    assert (tmp_path / "first.vec").read_bytes() == (tmp_path / "second.vec").read_bytes()
+    assert "--force" in command("vectors", "books", "--out", "first.vec", fails=True).output
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", b"", "too little text"),
+        ("a.txt", b"\xe3\xdf", "--encoding"),
+        ("a.csv", b"a,O", "plain text"),
+    ],
+)
+def test_the_command_refuses_what_it_cannot_learn_from(command, tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    assert message in command("vectors", name, "--out", "out.vec", fails=True).output
+    assert not (tmp_path / "out.vec").exists()
