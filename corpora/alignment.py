@@ -39,6 +39,8 @@ def sentences_of(passage: Passage, losses: Losses) -> tuple[Sentence, ...]:
 
 
 def _lines(passage: Passage, starts: list[int]) -> tuple[int, ...]:
+    if passage.token_lines:
+        return passage.token_lines
     if passage.offset is None or "\n" not in passage.text:  # a record is named by its first line
         return (passage.line,) * len(starts)
     breaks, position = [], -1

@@ -1,5 +1,6 @@
 """Taggers' output files: tokens with their tags as written, any confidences, and whether the tokens match."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -11,9 +12,9 @@ from numpy.typing import NDArray
 from corpora.errors import DemError, unknown_name
 from corpora.formats.columns import holds_tags, is_numeric
 from corpora.formats.rows import Table
-from corpora.labels import looks_like_tag
+from corpora.labels import looks_like_tag, read_tags
 from corpora.loading import load_corpus
-from corpora.model import Corpus
+from corpora.model import OUTSIDE, Corpus
 from corpora.reading import TABLES, format_of, read_file, read_table
 from corpora.schemes import to_tags
 
@@ -25,7 +26,7 @@ class Output:
     corpus: Corpus
     written: list[str]  # each token's tag before any repair or renaming
     confidence: NDArray | None = None  # in each token's own tag
-    distribution: Mapping[str, NDArray] | None = None  # by tag
+    distribution: list[tuple[str, NDArray]] | None = None  # each tag's confidences
 
     @property
     def tokens(self) -> list[str]:
@@ -111,7 +112,9 @@ def read_member(argument: str, mapping: Mapping[str, str], encoding: str = "utf-
     output, columns = _from_table(table, mapping, None, argument), table.columns
     by_tag = {name.strip(): index for index, name in enumerate(columns.header) if looks_like_tag(name)}
     if by_tag:
-        return replace(output, distribution={tag: _shares(table, index) for tag, index in by_tag.items()})
+        readings = read_tags(Counter(list(by_tag)), mapping)
+        distribution = [(readings[tag] or OUTSIDE, _shares(table, index)) for tag, index in by_tag.items()]
+        return replace(output, distribution=distribution)
     column = columns.named(_CONFIDENCE_NAMES)
     following = (columns.tag or 0) + 1
     if not columns.header and following < columns.width and _has_fractions(table.column(following)[:2000]):

@@ -1,5 +1,6 @@
 """Running text with entities at character offsets: what books, annotation tools and the tagger share."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -50,6 +51,7 @@ class Passage:
     masked: str | None = None  # the text with a space for each character of markup
     edges: tuple[int, ...] | None = None  # of its tokens, if it came already cut into tokens
     pages: tuple[PageEnd, ...] = ()
+    token_lines: tuple[int, ...] = ()  # if it came from a file of one token a line
 
     @property
     def prose(self) -> str:
@@ -77,6 +79,9 @@ class Passage:
 
     def entity_lines(self) -> Iterator[int]:
         """The line of its file on which each entity begins."""
+        if self.token_lines and self.edges:
+            yield from (self.token_lines[bisect_right(self.edges, e.start) // 2] for e in self.entities)
+            return
         line, counted = self.line, 0
         for entity in self.entities:
             line += 0 if self.offset is None else self.text.count("\n", counted, entity.start)
@@ -85,8 +90,8 @@ class Passage:
 
     def with_entities(self, entities: Iterable[Entity]) -> "Passage":
         # Several times faster than dataclasses.replace, which matters for books of short paragraphs.
-        place = self.source, self.line, self.offset
-        return Passage(self.text, tuple(entities), *place, self.masked, self.edges, self.pages)
+        rest = self.source, self.line, self.offset, self.masked, self.edges, self.pages, self.token_lines
+        return Passage(self.text, tuple(entities), *rest)
 
     def without_markup(self) -> "Passage":
         """Its words with single spaces between them, for tools that would show markup as text."""
@@ -109,7 +114,8 @@ def passage_of(sentence: Sentence) -> Passage:
     text = " ".join(sentence.tokens)
     places = ((edges[2 * start], edges[2 * end - 1], label) for start, end, label in sentence.spans)
     entities = tuple(Entity(start, end, label, text[start:end]) for start, end, label in places)
-    return Passage(text, entities, sentence.source, sentence.lines[0] if sentence.lines else 1, edges=edges)
+    line = sentence.lines[0] if sentence.lines else 1
+    return Passage(text, entities, sentence.source, line, edges=edges, token_lines=sentence.lines)
 
 
 def paragraphs(chunks: Iterable[str], ending: regex.Pattern, cut: Cut | None = None) -> Iterator[str]:

@@ -1,14 +1,13 @@
 """A file's format, and a corpus from a file in any of them."""
 
-import gc
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
 import regex
 
 from corpora.alignment import loss_notes, relabelled, sentences_of
+from corpora.collector import collector_paused
 from corpora.errors import DemError
 from corpora.formats import conll, csv, doccano, label_studio, markdown, webanno, xlsx
 from corpora.formats.records import Record, read_records
@@ -59,19 +58,7 @@ def format_of(path: Path, encoding: str = "utf-8") -> str | None:
         raise DemError(f"There is no encoding named {encoding!r}.") from None
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes a list a row and no cycles, and searching them for cycles would take half the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def read_table(path: Path, encoding: str = "utf-8", kind: str | None = None, tagged: bool = True) -> Table:
     match kind or format_by_suffix(path):
         case "xlsx":
@@ -124,7 +111,7 @@ def _from_records(records: list[Record], losses: Losses) -> list[Passage]:
     return passages
 
 
-@_collector_paused()
+@collector_paused()
 def read_file(
     path: Path, mapping: Mapping[str, str], encoding: str = "utf-8", kind: str | None = None
 ) -> Corpus:

@@ -8,7 +8,7 @@ MAX_TOKEN = 500  # characters; a longer run of letters is cut
 
 _ARABIC = r"[\u0621-\u065f\u066e-\u06d3\u06d5-\u06dc\u06df-\u06e8\u06ea-\u06ef\u06fa-\u06ff]"
 _RARER_ARABIC = r"[[\p{Arabic}&&\p{L}]--[\ufdf0-\ufdff]]"  # the formulae, such as ﷺ, are words of their own
-_OTHER = r"[[\p{L}\p{M}\p{N}]--[\p{Arabic}&&\p{L}]]"
+_OTHER = r"[[\p{L}\p{M}\p{N}]--[\p{Arabic}&&\p{L}]--\p{Han}--\p{Hiragana}]"
 _RUN = f"{{1,{MAX_TOKEN}}}"
 _TOKEN = regex.compile(
     rf"""(

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpora.errors import DemError, unknown_name
-from corpora.labels import read_tags
 from corpora.model import OUTSIDE, Corpus, Sentence
 from corpora.outputs import Output, read_member, require_same_tokens
 from corpora.schemes import split_tag
@@ -50,9 +49,8 @@ def member_prediction(output: Output, names: Mapping[str, str], offsets: NDArray
     """`names` renames types. What a lone confidence leaves over is shared among the member's other tags."""
     prediction = on_breaks(output.corpus.relabelled(names), offsets)
     if output.distribution:
-        readings = read_tags(Counter(list(output.distribution)), dict.fromkeys(names, ""))
-        tags = [_renamed(readings[tag] or OUTSIDE, names) for tag in output.distribution]
-        table = np.column_stack(list(output.distribution.values()))
+        tags = [_renamed(tag, names) for tag, _ in output.distribution]
+        table = np.column_stack([shares for _, shares in output.distribution])
         given = Prediction.from_confidences(offsets, tags, table, np.zeros(len(table))).over(prediction.types)
         return replace(prediction.over(given.types), confidences=given.confidences)
     if output.confidence is None:
@@ -71,7 +69,7 @@ def _renamed(tag: str, names: Mapping[str, str]) -> str:
 def renaming(output: Output, mapping: Mapping[str, str], types: Sequence[str]) -> dict[str, str]:
     """For each of the output's types: what `mapping` makes of it, in the case that `types` have."""
     spelling = {label.casefold(): label for label in types}
-    own = {*output.corpus.types, *(split_tag(tag)[1] for tag in output.distribution or ())} - {""}
+    own = {*output.corpus.types, *(split_tag(tag)[1] for tag, _ in output.distribution or ())} - {""}
     mapped = {label: mapping.get(label, label) for label in sorted(own)}
     return {label: spelling.get(meant.casefold(), meant) for label, meant in mapped.items()}
 

@@ -116,7 +116,7 @@ def _check(named: Mapping[str, str], combiners: Mapping[str, Combiner], options:
         raise DemError("Combining takes the files of two taggers or more. `dem score` scores one.")
     if not combiners:
         raise DemError("Name an ensemble, such as --ensembles vote.")
-    for name in named.keys() & {*combiners, "oracle", "token", "gold"}:
+    for name in named.keys() & {*combiners, "oracle", "pool", "token", "gold"}:
         raise DemError(f"The name {name} is taken. Give its file another, as in other={named[name]}")
     for name in named:
         if not re.fullmatch(r"\w[\w.-]*", name):
@@ -142,7 +142,7 @@ def _panel(
                 f"{name} has {', '.join(own)} and {gold.name} doesn't. That counts against it and in votes, "
                 f"though a tree can learn what it means. --map {own[0]}=TYPE renames a type."
             )
-    return Panel.of(members, gold.types, gold.io), notes
+    return Panel.of(members, gold.types, gold.io, gold.sentences), notes
 
 
 def _fold(combiner: Combiner, rest: HeldOut, fold: Panel) -> Prediction:

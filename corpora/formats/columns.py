@@ -116,25 +116,26 @@ def _by_content(rows: Sequence[Row], tagged: bool) -> Columns:
         token,
         tag,
         pos=token + 1 if token + 1 < tag and not holds_tags(values[token + 1]) else None,
-        sentence=next((index for index in range(token) if _numbers_sentences(body[index])), None),
+        sentence=next((index for index in range(token) if numbers_sentences(body[index])), None),
         first_row=first_row,
         guessed_titles=tuple(line for line, cells in rows[:first_row] if cells and not is_comment(cells)),
     )
 
 
-def _numbers_sentences(values: Sequence[str]) -> bool:
+def numbers_sentences(values: Sequence[str]) -> bool:
     numbers = [int(value) for value in values if value.isdecimal() and len(value) < 12]
-    return numbers == sorted(numbers) and 0 < 2 * len(set(numbers)) <= len(values)
+    return numbers == sorted(numbers) and 0 < 2 * len(set(numbers)) <= len(numbers)
 
 
 def _below_titles(rows: Sequence[Row], width: int, tag: int, tags: Sequence[str]) -> int:
     """Skip leading lines of prose, and a header whose name for the tags can't be one of this file's tags."""
     others = {value for value in tags if not looks_like_tag(value) and value}
     prefixed = len(others) == 1 and any(len(value) > 1 and looks_like_tag(value) for value in tags)
+    stands_out = prefixed or (len(tags) > 100 and list(Counter(tags).values()).count(1) == 1)
     for index, (_, cells) in enumerate(rows[:_HEADER_REACH]):
         name = cells[tag].strip() if len(cells) == width else ""
         is_prose = not name and len(" ".join(cells).split()) > 1 and not any(map(looks_like_tag, cells))
-        is_header = name[:1].isalpha() and prefixed and name in others and tags.count(name) == 1
+        is_header = name[:1].isalpha() and stands_out and name in others and tags.count(name) == 1
         if cells and not is_prose and not (is_header and "-" not in name):
             return index
     return 0

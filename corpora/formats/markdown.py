@@ -33,11 +33,14 @@ _MARKUP = regex.compile(
     regex.VERBOSE,
 )
 # Digitised books often open a new paragraph with each page, even in the middle of a name.
-_MID_SENTENCE_PAGE_END = rf"\p{{L}}\p{{M}}*[\s~]{{1,9}}(?:\#[ ])?(?:ms\d+\s{{1,9}})?{_PAGE}\s{{1,9}}"
+_MID_SENTENCE_PAGE_END = (
+    r"(?<!\#\#\#.{0,300})" rf"\p{{L}}\p{{M}}*[\s~]{{1,9}}(?:\#[ ])?(?:ms\d+\s{{1,9}})?{_PAGE}\s{{1,9}}"
+)
 _PARAGRAPH_END = regex.compile(
     rf"""(?:\r*+\n|\r)(?:
-        \s*+(?=\#\#)
-      | (?:\s*+(?=\#)|[^\S\r\n]*+[\r\n]\s*+)(?!~~|(?:\#[ ])?PageV)(?<!{_MID_SENTENCE_PAGE_END})
+        \s{{0,500}}+(?=\#\#)
+      | (?:\s{{0,500}}+(?=\#)|[^\S\r\n]*+[\r\n]\s{{0,500}}+)
+        (?!~~|(?:\#[ ])?PageV)(?<!{_MID_SENTENCE_PAGE_END})
     )""",
     regex.VERBOSE,
 )
@@ -116,6 +119,8 @@ def _word_edges(passage: Passage) -> tuple[list[int], list[int]]:
 
 def _tagged(passage: Passage) -> Iterator[tuple[regex.Match, Entity | None]]:
     """Each entity tag, with its entity if it has a sound one."""
+    if not passage.prose.strip():  # the header
+        return
     tags = [tag for tag in _ENTITY_TAG.finditer(passage.text) if passage.prose[tag.start()] == " "]
     starts, ends = _word_edges(passage) if tags else ([], [])
     for tag in tags:

@@ -77,6 +77,7 @@ def passage_from(record: Record, text: str, marked: Sequence[Marked], losses: Lo
     """Offsets are characters, unless they only fit the text when counted in another way."""
     if re.search("[\ud800-\udfff]", text):
         raise record.error("the text holds half of a UTF-16 surrogate pair")
+    marked = [span._replace(start=_whole(span.start), end=_whole(span.end)) for span in marked]
     for span in marked:
         if type(span.start) is not int or type(span.end) is not int or not 0 <= span.start < span.end:
             raise record.error(f"{span.start!r} to {span.end!r} is not a span of characters")
@@ -102,6 +103,12 @@ def passage_from(record: Record, text: str, marked: Sequence[Marked], losses: Lo
     }
     found_entities = tuple(entities[key] for key in sorted(entities))
     return Passage(text, found_entities, str(record.path), record.line, edges=_edges(edges, text))
+
+
+def _whole(offset: Any) -> Any:
+    """6.0 and "6" are 6, as they come out of a data frame."""
+    found = re.fullmatch(r"(\d{1,12})(?:\.0)?", str(offset))
+    return int(found[1]) if found else offset
 
 
 def _number(value: Any) -> float | None:

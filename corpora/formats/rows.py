@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from corpora.errors import DemError
-from corpora.formats.columns import DOCUMENT_START, Columns, Row, find_columns, is_comment
+from corpora.formats.columns import DOCUMENT_START, Columns, Row, find_columns, is_comment, numbers_sentences
 from corpora.formats.limits import MAX_COLUMNS
 from corpora.labels import bare_tag, read_tags
 from corpora.model import OUTSIDE, Corpus, Flaw, Sentence
@@ -106,7 +106,36 @@ def table_of(path: Path, rows: Sequence[Row], tagged: bool = True) -> Table:
         raise DemError(f"{path} is empty: it holds no tokens.")
     notes = [f"{path.name}: line {line} is taken for a title or a header." for line in columns.guessed_titles]
     notes += [f"{path.name}: left out {empty} rows that have no token."] * bool(empty)
-    return Table(path, columns, lines, kept, sorted({*breaks, len(kept)}), tuple(notes))
+    opening = [cells[token] for cells in kept[:200]]
+    if len(opening) > 20 and all(map(str.isdecimal, opening)) and numbers_sentences(opening):
+        raise DemError(f"{path} has no column of tokens. Name that column token in a header.")
+    table = Table(path, columns, lines, kept, sorted({*breaks, len(kept)}), tuple(notes))
+    return table if columns.tag is None else _without_stray_breaks(table, columns.tag)
+
+
+def _without_stray_breaks(table: Table, tag: int) -> Table:
+    """Empty rows are no sentence breaks if one follows every token, or, in a spreadsheet, inside a name."""
+    rows, inner = table.rows, table.offsets[1:-1]
+
+    def continues(row: int) -> bool:
+        this, before = rows[row][tag].strip().upper(), rows[row - 1][tag].strip().upper()
+        return this[:2] == "I-" and before[:2] in ("B-", "I-") and before[2:] == this[2:]
+
+    stray: list[int] = []
+    if len(inner) == len(rows) - 1 > 50:
+        stray = inner
+    elif table.path.suffix.lower() in (".csv", ".xlsx") and table.columns.sentence is None:
+        stray = list(filter(continues, inner))
+        inside = (row for row in range(len(rows)) if rows[row][tag].strip().upper()[:2] == "I-")
+        if stray and not all(row and continues(row) for row in inside):  # in IO and IOB1, I- opens names
+            stray = []
+    if not stray:
+        return table
+    note = (
+        f"{table.path.name}: {len(stray):,} empty rows are not taken for sentence breaks, "
+        f"such as the one above line {table.lines[stray[0]]}."
+    )
+    return replace(table, offsets=sorted({*table.offsets} - {*stray}), notes=(*table.notes, note))
 
 
 def _fitted(path: Path, line: int, cells: list[str], columns: Columns) -> list[str]:

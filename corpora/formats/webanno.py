@@ -85,7 +85,7 @@ def _annotations(cell: str) -> Iterator[tuple[str, str]]:
     for item in _STACKED.findall(cell) if cell != "_" else ():
         numbered = _NUMBERED.fullmatch(item)
         label, number = numbered.groups() if numbered else (item, "")
-        yield "" if label == "*" else _unescaped(label), number
+        yield "" if label == "*" else _unescaped(label).strip(), number
 
 
 def _passage(path: Path, block: _Block, column: int | None, losses: Losses) -> Passage:

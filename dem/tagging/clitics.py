@@ -13,7 +13,7 @@ from dem.tagging.grouping import grouped
 
 _PREFIXES = ("وب", "ول", "فب", "فل", "و", "ف", "ب", "ل", "ك")
 _NEVER_ALONE = KINSHIP | {"عبد"}
-_RARER = 5  # how many times rarer than the whole word its remainder may be, and still be the name
+_RARER = 10  # evidence this many times rarer than the word itself is taken for the model's error
 _LOOK_AHEAD = 3_000_000  # characters: more than most books
 
 
@@ -32,19 +32,20 @@ class Clitics:
 
     def __init__(self) -> None:
         self._seen = Counter[tuple[str, str]]()  # a type, and a word that opens a name or follows بن
-        self._whole: set[str] = set()  # words that follow بن or أبو, where no clitic can stand
+        self._whole = Counter[tuple[str, str]]()  # words that follow بن or أبو, where a clitic is rare
 
     def see(self, label: str, name: str, count: int = 1) -> None:
         words = name_words(name)
         following = [word for before, word in pairwise(words) if before in KINSHIP]
-        self._whole.update(following)
+        for word in following:
+            self._whole[label, word] += count
         for word in words[:1] + following:
             self._seen[label, word] += count
 
     def split(self, label: str, name: str) -> tuple[int, list[str]]:
         """How many letters are clitics, and the name's normal words without them."""
         words = name_words(name)
-        if not words or words[0] in self._whole:
+        if not words or _RARER * self._whole[label, words[0]] > self._seen[label, words[0]]:
             return 0, words
         word = words[0]
         for prefix in filter(word.startswith, _PREFIXES):

@@ -55,11 +55,11 @@ def decide(model: "Model", passages: Sequence[Passage]) -> Decision:
     panel, types, tags, confidence = _read(model, [tokens[a:b] for a, b in pairwise(breaks)], tidy)
     panels, rows = [panel], np.arange(len(tokens))
 
-    # Where a name touches a break that only the length limit made, read again with the break in the middle.
+    # Where a name lies by a break that only the length limit made, read again with the break in the middle.
     windows = [
         (max(first, seam - _REACH), seam, min(last, seam + _REACH))
         for seam, first, last in seams
-        if tags[seam - 1] or tags[seam]
+        if tags[seam - 2] or tags[seam - 1] or tags[seam]
     ]
     if windows:
         panel, _, again, their_confidence = _read(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from corpora.collector import collector_paused
 from corpora.formats import markdown
 from corpora.passages import Entity, Passage, plain_passages
 from corpora.reading import format_by_opening
@@ -46,10 +47,12 @@ def found_in(decision: Decision) -> list[Found]:
     )
 
 
+@collector_paused()
 def find(model: "Model", batch: Sequence[Passage]) -> list[Found]:
     return found_in(decide(model, batch)) if any(passage.prose.strip() for passage in batch) else []
 
 
+@collector_paused()
 def with_entities(batch: Sequence[Passage], found: Iterable[Found]) -> list[Passage]:
     entities: list[list[Entity]] = [[] for _ in batch]
     for index, start, end, label, confidence in found:

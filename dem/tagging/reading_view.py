@@ -56,7 +56,8 @@ def _head(title: str, types: Sequence[str], arabic: bool, with_text: bool) -> st
             f'<label for="s{number}" class="t{number}">{escape(label)}</label>'
         )
     bar = (
-        f'<span class="key"><mark class="doubtful">dashed</mark>: less than {DOUBTFUL:.0%} sure</span>'
+        f'<span class="key"><mark class="doubtful">dashed</mark>: less than {DOUBTFUL:.0%} sure; '
+        "| ends a page</span>"
         '<a href="#contents">Contents</a><a href="#index">Index of names</a>'
     )
     direction = 'lang="ar" dir="rtl"' if arabic else 'dir="ltr"'

@@ -36,6 +36,12 @@ class Source:
     def size(self) -> int:
         return self.path.stat().st_size if self.path else 0
 
+    def check_opening(self) -> None:
+        """So that a file that isn't text stops the work before it starts."""
+        if self.path and self.path.is_file() and self.kind != "xlsx":
+            with self.path.open("rb") as file:
+                refuse_binary(next(_decoded(file, self.encoding, self.name), ""), self.name)
+
     def passages(self, model: Model) -> Iterator[Passage]:
         if self.path and self.kind not in (None, *_STREAMED):
             yield from _whole(self.path, str(self.kind), self.encoding, self.name)
@@ -78,10 +84,10 @@ def _decoded(file: IO[bytes], encoding: str, name: str) -> Iterator[str]:
 
 
 def _has_tags(opening: str) -> bool:
-    """Whether nearly every line is a token and its tag."""
+    """Whether most lines are a token and its tag."""
     rows = [fields for line in opening[:4000].splitlines() if (fields := line.split())]
     tagged = sum(1 < len(fields) < 7 and looks_like_tag(fields[-1]) for fields in rows)
-    return tagged > 1 and tagged >= 0.8 * len(rows)
+    return tagged > 1 and tagged >= len(rows) / 2
 
 
 def _whole(path: Path, kind: str, encoding: str, name: str) -> Iterator[Passage]:
@@ -114,6 +120,8 @@ def find_sources(arguments: Sequence[str], kind: str | None, encoding: str) -> l
         for file, name in named.items():
             known = kind or (format_of(file, encoding) if file.is_file() else None)  # a pipe is read once
             sources.append(Source(file, name, known, encoding, path.is_dir()))
+    for source in sources:
+        source.check_opening()
     return list(dict.fromkeys(sources))
 
 
