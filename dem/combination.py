@@ -99,7 +99,8 @@ class Combination:
         paired = self._paired(named_files(files))
         outputs = {name: read_member(file, mapping, encoding) for name, file in paired.items()}
         first = next(iter(outputs.values()))
-        offsets = tagset.offsets_of(with_sentence_breaks(first.corpus))
+        text = with_sentence_breaks(first.corpus).sentences
+        offsets = tagset.offsets_of(text)
         members, notes = {}, [f"{name}: {file}" for name, file in paired.items()]
         for name, output in outputs.items():
             require_same_tokens(first, output, by_position)
@@ -115,7 +116,7 @@ class Combination:
                     f"fitted. Give --map {unknown[0]}=TYPE, with O or one of {', '.join(self.types)}."
                 )
             members[name] = member_prediction(output, names, offsets)
-        found = self.ensembles[ensemble].combiner.predict(Panel.of(members, self.types, self.io))
+        found = self.ensembles[ensemble].combiner.predict(Panel.of(members, self.types, self.io, text))
         found = replace(found, offsets=tagset.offsets_of(first.corpus))
         spans = (found.as_io() if self.io else found).spans()
         sentences = (Sentence(s.tokens, own) for s, own in zip(first.corpus, spans, strict=True))

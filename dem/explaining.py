@@ -20,9 +20,10 @@ MAX_TEXT = 100_000  # characters
 class TokenAccount:
     token: str
     label: str  # the ensemble's
-    members: dict[str, dict[str, Any]]  # each one's label, its confidence in it, and its predictors
+    members: dict[str, dict[str, Any]]  # each one's label, its confidence in that class, and its predictors
     other_predictors: dict[str, Any]  # that belong to no one member
     path: list[str] | None  # None if the ensemble has no single tree
+    leaf: str | None  # the tree's label, which making whole spans may have changed
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,9 @@ def _token(model: Model, decision: Decision, tables: list[pd.DataFrame | None], 
     row = int(decision.rows[token]) - which * len(decision.tokens)
     panel, table, combiner = decision.panels[which], tables[which], model.ensemble.combiner
     members: dict[str, dict[str, Any]] = {}
-    for column, name in enumerate(panel.members):
+    for column, (name, member) in enumerate(panel.members.items()):
         vote = panel.votes[row, column]
-        confidence = round(float(panel.confidences[row, column, vote]), 4)
+        confidence = round(float(member.class_confidences[row, member.classes[row]]), 4)
         members[name] = {"label": panel.labels[vote], "confidence": confidence, "predictors": {}}
     others: dict[str, Any] = {}
     for column, value in () if table is None else table.iloc[row].items():
@@ -83,7 +84,10 @@ def _token(model: Model, decision: Decision, tables: list[pd.DataFrame | None], 
             members[owner]["predictors"][predictor] = shown
         elif column not in members:
             others[str(column)] = shown
-    path = combiner.tree_.path(table, row) if isinstance(combiner, StaticTree) and table is not None else None
+    path = leaf = None
+    if isinstance(combiner, StaticTree) and table is not None:
+        tree = combiner.tree_
+        path, leaf = tree.path(table, row), tree.classes[tree.predict_proba(table.iloc[[row]]).argmax()]
     prediction = decision.prediction
     code = (prediction.classes if panel.io else prediction.tags)[token]
-    return TokenAccount(decision.tokens[token], panel.labels[code], members, others, path)
+    return TokenAccount(decision.tokens[token], panel.labels[code], members, others, path, leaf)

@@ -34,6 +34,8 @@ class GazetteerLearner(Learner):
     lists: str | Mapping[str, str] | None = None
     encoding: str = "utf-8"
 
+    file_settings = ("lists",)
+
     def validate(self) -> None:
         self._read_lists()
 

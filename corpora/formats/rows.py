@@ -171,7 +171,7 @@ def unwritable(sentence: Sentence, index: int) -> DemError:
     )
 
 
-def numbered_rows(sentences: Iterable[Sentence], scheme: str) -> Iterator[Sequence[str | int]]:
+def numbered_rows(sentences: Iterable[Sentence], scheme: str) -> Iterator[Sequence[object]]:
     """A header, then a row a token. Sentences have numbers, which survive sorting and filtering."""
     for number, sentence in enumerate(sentences, 1):
         if number == 1:

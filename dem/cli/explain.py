@@ -73,7 +73,9 @@ def _print_token(token: TokenAccount) -> None:
     if token.other_predictors:
         screen.print(", ".join(f"{name} {_figure(value)}" for name, value in token.other_predictors.items()))
     if token.path is not None:
-        screen.print(f"Path: {' → '.join(token.path) or 'the tree is one leaf'}")
+        screen.print(f"Path: {' → '.join(token.path) or 'the tree is one leaf'}: {token.leaf}")
+        if token.leaf != token.label:
+            screen.print(f"The tokens around it then made it {token.label}, for the sake of whole names.")
 
 
 def _figure(value: Any) -> str:

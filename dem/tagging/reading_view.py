@@ -15,6 +15,7 @@ from dem.tagging.index import Entry, Index, Place
 DOUBTFUL = 0.5
 _HUES = {"per": 42, "loc": 150, "org": 215}
 _CONTENTS_DEPTH = 2
+_LONGEST_HEADING = 40  # words; some books run a whole section on from its heading
 
 
 def page(passages: Iterable[Passage], types: Sequence[str], with_text: bool = True) -> Iterator[str]:
@@ -90,7 +91,7 @@ def _paragraph(passage: Passage, types: Sequence[str], number: int, headings: li
     body = "".join([*pieces, escape(prose[done:], quote=False)]).strip()
     if not body:
         return ""
-    level = heading_level(passage) if prose.strip() else 0
+    level = heading_level(passage) if 0 < len(prose.split()) <= _LONGEST_HEADING else 0
     if not level:
         return f"<p>{body}</p>\n" if passage.masked else f'<p class="lines">{body}</p>\n'
     anchor = ""
