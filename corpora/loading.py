@@ -13,7 +13,7 @@ from corpora.model import Corpus, join
 from corpora.reading import read_file
 from corpora.splitting import sentence_at, with_sentence_breaks, with_whole_entities
 
-Role = Literal["train", "dev", "test"]
+Role = Literal["train", "adapt", "dev", "test"]
 Source = str | PathLike[str] | Corpus
 
 _BOUND = r"\s*(\d+(?:\.\d+)?%?|)\s*"
@@ -78,7 +78,7 @@ def _splits(name: str, split: str, role: Role | None) -> list[str]:
     known = store.splits(name)
     if not split and (role is None or known == [store.WHOLE]):
         return known
-    chosen = split or str(role)
+    chosen = split or ("dev" if role == "adapt" else str(role))
     if chosen not in known:
         raise unknown_name(f"split of {name}", chosen, known)
     return [chosen]

@@ -17,7 +17,7 @@ def _evidence(panel: Panel, prediction: Prediction) -> NDArray:
     """
     prediction = prediction.over(panel.types)
     starts, ends = prediction.entities
-    mean = np.mean([member.class_confidences for member in panel.members.values()], axis=0)
+    mean = panel.pool.class_confidences
     classes, sentence = prediction.classes, prediction.sentence_of_token
     support = np.where(classes > 0, mean[np.arange(len(mean)), classes], np.inf)
     weakest = np.minimum.reduceat(support, starts) if len(starts) else support[:0]

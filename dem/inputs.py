@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from os import PathLike
 from typing import Any
 
@@ -18,6 +19,7 @@ MAX_TYPES = 200
 @dataclass(frozen=True)
 class Inputs:
     parts: Sequence[Corpus]  # of the training data
+    adapt: Corpus | None
     dev: Corpus | None
     test: Corpus | None
 
@@ -25,22 +27,36 @@ class Inputs:
     def train(self) -> Corpus:
         return join(self.parts)
 
+    @property
+    def types(self) -> tuple[str, ...]:
+        return tuple(sorted({*self.train.types, *(self.adapt.types if self.adapt else ())}))
+
+    @property
+    def io(self) -> bool:
+        """Whether the text that combiners learn from has IO tags."""
+        return (self.adapt or self.train).io
+
     @cached_property
     def shared_sentences(self) -> int:
         """How many test sentences are also in the data that learners see."""
-        seen = {sentence.tokens for corpus in (*self.parts, self.dev or ()) for sentence in corpus}
+        seen = {
+            sentence.tokens
+            for corpus in (*self.parts, self.adapt or (), self.dev or ())
+            for sentence in corpus
+        }
         return sum(sentence.tokens in seen for sentence in self.test or ())
 
     def summary(self) -> dict[str, Any]:
         return {
             "train": [describe(part) for part in self.parts],
+            "adapt": self.adapt and describe(self.adapt),
             "dev": self.dev and describe(self.dev),
             "test": self.test and describe(self.test),
             "shared_sentences": self.shared_sentences,
         }
 
     def notes(self) -> list[str]:
-        corpora = [corpus for corpus in (*self.parts, self.dev, self.test) if corpus]
+        corpora = [corpus for corpus in (*self.parts, self.adapt, self.dev, self.test) if corpus]
         notes = [note for corpus in corpora for note in corpus.notes]
         notes += [f"{flaw}." for corpus in corpora for flaw in rare_look_alikes(corpus)[:3]]
         if self.test:
@@ -56,7 +72,8 @@ class Inputs:
                 f"{test.name} was split without looking at its labels, which cut {cut:,} entities in two. "
                 "Each piece counts as a span."
             )
-        for first, second in ((test, self.train), (self.train, test)):
+        learned = join([*self.parts, self.adapt]) if self.adapt else self.train
+        for first, second in ((test, learned), (learned, test)):
             if only := [label for label in first.types if label not in second.types]:
                 notes.append(
                     f"{first.name} has {', '.join(only)} and {second.name} doesn't, which counts as errors. "
@@ -79,7 +96,11 @@ def load_inputs(train: Source | Sequence[Source], test: Source | None, options: 
     sources: list[tuple[Role, Source]] = [("train", source) for source in named]
     if not sources:
         raise DemError("Name a training corpus.")
-    others: list[tuple[Role, Source | None]] = [("dev", options.dev), ("test", test)]
+    others: list[tuple[Role, Source | None]] = [
+        ("adapt", options.adapt),
+        ("dev", options.dev),
+        ("test", test),
+    ]
     sources += [(role, source) for role, source in others if source is not None]
     corpora = [
         load_corpus(s, role, mapping=options.mapping, encoding=options.encoding) for role, s in sources
@@ -89,9 +110,9 @@ def load_inputs(train: Source | Sequence[Source], test: Source | None, options: 
         corpora = [corpus.without_pos() for corpus in corpora]
     by_role = {role: corpus for (role, _), corpus in zip(sources, corpora, strict=True)}
     parts = [corpus for (role, _), corpus in zip(sources, corpora, strict=True) if role == "train"]
-    inputs = Inputs(
-        [replace(p, development=by_role.get("dev")) for p in parts], by_role.get("dev"), by_role.get("test")
-    )
+    dev = by_role.get("dev")
+    parts = [replace(part, development=dev) for part in parts]
+    inputs = Inputs(parts, by_role.get("adapt"), dev, by_role.get("test"))
     _check(inputs)
     return inputs
 
@@ -103,14 +124,28 @@ def _check(inputs: Inputs) -> None:
             f"{train.name} has {len(train.types):,} entity types, and the limit is {MAX_TYPES}. "
             "Are its tags in the last column?"
         )
-    if test and not {*train.types} & {*test.types}:
+    if test and not {*inputs.types} & {*test.types}:
         raise DemError(
             f"{train.name} ({', '.join(train.types[:9])}) and {test.name} ({', '.join(test.types[:9])}) "
             "have no entity type in common. Match them with --map OLD=NEW."
         )
-    if dev and test:
-        tested = {sentence.tokens for sentence in test}
-        if 2 * sum(s.tokens in tested for s in dev) > min(len(dev), len(test)):
-            raise DemError(f"{dev.name} is largely the test text, so it can't serve as development data.")
-    if len({part.checksum for part in inputs.parts}) < len(inputs.parts):
-        raise DemError("The same training data is given twice, so its folds would not be held out.")
+    if dev and test and _overlap(dev, test):
+        raise DemError(f"{dev.name} is largely the test text, so it can't serve as development data.")
+    if inputs.adapt and test and _overlap(inputs.adapt, test):
+        raise DemError(
+            f"{inputs.adapt.name} and {test.name} are largely the same text, so the scores would be too high. "
+            "Keep them apart, as in --adapt 'book.tsv[:25%]' --test 'book.tsv[25%:]'."
+        )
+    for first, second in combinations([*inputs.parts, *filter(None, [inputs.adapt])], 2):
+        if _overlap(first, second):
+            raise DemError(
+                f"{first.name} and {second.name} are largely the same text, so an ensemble would be fitted on "
+                "what its members have already seen. Give that text once."
+            )
+
+
+def _overlap(first: Corpus, second: Corpus) -> bool:
+    """Whether most of the shorter corpus is in the longer."""
+    shorter, longer = sorted((first, second), key=lambda corpus: corpus.token_count)
+    held = {sentence.tokens for sentence in longer}
+    return 2 * sum(len(sentence) for sentence in shorter if sentence.tokens in held) > shorter.token_count

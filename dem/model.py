@@ -46,7 +46,7 @@ class Model:
         predictions = {
             name: predict_checked(member.learner, sentences) for name, member in self.members.items()
         }
-        return Panel.of(predictions, self.types, self.io)
+        return Panel.of(predictions, self.types, self.io, sentences)
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
         return self.ensemble.combiner.predict(self.panel(sentences))
@@ -57,8 +57,12 @@ class Model:
 
     def save(self, path: str | PathLike[str]) -> None:
         members = {
-            name: {"kind": kind, "settings": learner.settings(), "state": learner.state()}
-            for name, (kind, learner) in self.members.items()
+            name: {
+                "kind": member.kind,
+                "settings": member.learner.settings(),
+                "state": member.learner.state(),
+            }
+            for name, member in self.members.items()
         }
         ensembles = {name: ensemble.state() for name, ensemble in self.ensembles.items()}
         content = {

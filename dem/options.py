@@ -11,11 +11,12 @@ from corpora.loading import Source
 from dem.combiners.base import Combiner
 from dem.combiners.registry import COMBINERS, make_combiner
 from dem.pools import Entry, pool_entries
+from experiments.panel import POOL
 from experiments.workers import Progress, Workers, silent
 from learners.base import Learner
 from learners.registry import LEARNERS, make_learner
 
-DEFAULT_ENSEMBLES = ("dem", "dem-paper", "c45", "vote")
+DEFAULT_ENSEMBLES = ("dem", "dem-plus", "dem-paper", "c45", "vote")
 ORACLE = "oracle"
 _TAKE_PREDICTORS = ("dem", "dem-plus")
 
@@ -23,6 +24,7 @@ _TAKE_PREDICTORS = ("dem", "dem-plus")
 class Member(NamedTuple):
     kind: str  # its name in the registry, or module:Class
     learner: Learner
+    one_a_corpus: bool = False  # with several training corpora, a copy also trains on each alone
 
 
 def _listed(names: str | Iterable[Any]) -> list[Any]:
@@ -37,10 +39,11 @@ class Options:
 
     pool: str | None = None
     learners: str | Sequence[str | Learner] = ()
-    ensembles: str | Sequence[str] = DEFAULT_ENSEMBLES
+    ensembles: str | Sequence[str] = "default"
     predictors: str | Sequence[str] = ()
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by learner or ensemble
     dev: Source | None = None
+    adapt: Source | None = None
     folds: int = 3
     seed: int = 0
     mapping: Mapping[str, str] = field(default_factory=dict)
@@ -74,13 +77,16 @@ class Options:
 
     def _member(self, entry: Entry) -> tuple[str, Member]:
         settings = {**entry.settings, **self.settings.get(entry.name, {})}
-        return entry.name, Member(entry.kind, make_learner(entry.kind, settings, self.seed, self.device))
+        return entry.name, Member(
+            entry.kind, make_learner(entry.kind, settings, self.seed, self.device), entry.one_a_corpus
+        )
 
     def ensemble_names(self) -> list[str]:
         """The first is the one that the model tags with."""
+        first = "dem-plus" if self.adapt else "dem"  # a labelled sample is too small for one tree
         expansions = {
-            "all": ["dem", *COMBINERS.built_in],
-            "default": DEFAULT_ENSEMBLES,
+            "all": [first, *COMBINERS.built_in],
+            "default": [first, *DEFAULT_ENSEMBLES],
             "none": (),
             ORACLE: (),
         }
@@ -116,10 +122,10 @@ def _own(learner: Learner) -> tuple[str, Member]:
 
 
 def _check_names(names: Sequence[str]) -> None:
-    for name, count in Counter([*names, ORACLE, "token", "gold"]).items():
+    for name, count in Counter([*names, ORACLE, POOL, "token", "gold"]).items():
         if count > 1:
             raise DemError(
                 f"The name {name} is taken. Give a learner another, as in --learners other={name}."
             )
-        if not re.fullmatch(r"\w[\w@:.+-]*", name):
+        if not re.fullmatch(r"\w[\w:.+-]*", name):
             raise DemError(f"{name!r} can't name a learner: use letters, digits, - and _.")

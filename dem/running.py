@@ -44,10 +44,9 @@ def run(
     if out is not None:
         check_destination(Path(out), force)
     trained = fit_all(train, test, Options(**options))
-    corpus, text = trained.inputs.train, trained.inputs.test
+    inputs, text = trained.inputs, trained.inputs.test
     assert text is not None
-    predictions = {name: outcome.prediction for name, outcome in trained.outcomes.items()}
-    panel = Panel.of(predictions, corpus.types, corpus.io)
+    panel = Panel.of(trained.predictions, inputs.types, inputs.io, text.sentences)
     learners = trained.info["settings"]["learners"]
     systems = {name: System("learner", panel.members[name], learners[name]["settings"]) for name in learners}
     systems |= {name: e.system(e.combiner.predict(panel)) for name, e in trained.ensembles.items()}

@@ -8,14 +8,14 @@ from typing import Any
 
 from corpora.errors import DemError
 from corpora.loading import Source
-from corpora.model import Corpus, join
+from dem.combiners.base import Combiner
 from dem.ensemble import Ensemble, fit_ensembles
 from dem.inputs import Inputs, load_inputs
+from dem.lineup import line_up
 from dem.model import Model
 from dem.options import Member, Options
 from experiments.fingerprint import versions
-from experiments.fitting import Job, Outcome, run_jobs
-from experiments.folds import contiguous_folds
+from experiments.fitting import run_jobs
 from experiments.panel import Panel
 from experiments.run import HeldOut
 from learners.prediction import Prediction
@@ -28,7 +28,8 @@ _WORTH_PROCESSES = 5000  # tokens; on fewer, starting processes takes longer tha
 class Trained:
     inputs: Inputs
     members: Mapping[str, Member]  # unfitted
-    outcomes: Mapping[str, Outcome]  # of training on everything and tagging the test text
+    states: Mapping[str, dict[str, Any] | None]  # of the members, once trained on all their data
+    predictions: Mapping[str, Prediction]  # on the test text
     held_out: HeldOut | None
     ensembles: Mapping[str, Ensemble]
     info: Mapping[str, Any]
@@ -37,8 +38,8 @@ class Trained:
         """Why no model can be made of this, if none can."""
         if not self.ensembles:
             return "a model needs an ensemble, such as --ensembles dem"
-        for name, outcome in self.outcomes.items():
-            if outcome.state is None:
+        for name, state in self.states.items():
+            if state is None:
                 return f"the state() of {name} is not plain data, which dem.check_learner explains"
         return None
 
@@ -46,67 +47,62 @@ class Trained:
         if reason := self.unsavable():
             raise DemError(f"There is no model to save: {reason}.")
         members = {
-            name: Member(kind, copy.deepcopy(learner).restore(self.outcomes[name].state or {}))
-            for name, (kind, learner) in self.members.items()
+            name: member._replace(learner=copy.deepcopy(member.learner).restore(self.states[name] or {}))
+            for name, member in self.members.items()
         }
-        return Model(members, self.ensembles, self.inputs.train.types, self.inputs.train.io, self.info)
-
-
-def _folds(parts: Sequence[Corpus], count: int) -> list[tuple[Corpus, Corpus]]:
-    """Each fold takes its share of every training corpus."""
-    by_fold = zip(*(contiguous_folds(part, count) for part in parts), strict=True)
-    return [(join([rest for rest, _ in fold]), join([held for _, held in fold])) for fold in by_fold]
+        return Model(members, self.ensembles, self.inputs.types, self.inputs.io, self.info)
 
 
 def fit_all(train: Source | Sequence[Source], test: Source | None, options: Options) -> Trained:
-    members, combiners = options.members(), options.combiners()
+    learners, combiners = options.members(), options.combiners()
     inputs = load_inputs(train, test, options)
-    corpus = inputs.train
     for combiner in combiners.values():
-        find_predictors(combiner.settings().get("predictors", ()), corpus.types)
+        find_predictors(combiner.settings().get("predictors", ()), inputs.types)
     workers = options.workers
-    if corpus.token_count < _WORTH_PROCESSES and workers.jobs is None:
+    if inputs.train.token_count < _WORTH_PROCESSES and workers.jobs is None:
         workers = replace(workers, jobs=1)
 
-    folds = _folds(inputs.parts, options.folds) if combiners else []
-    text = inputs.test or corpus.with_sentences(())
-    jobs = {
-        (name, -1): Job(member.learner, corpus, text, keep_learner=True) for name, member in members.items()
-    }
-    jobs |= {
-        (name, index): Job(member.learner, rest, held)
-        for name, member in members.items()
-        for index, (rest, held) in enumerate(folds)
-    }
-    outcomes = dict(zip(jobs, run_jobs(list(jobs.values()), workers, options.progress), strict=True))
+    lineup = line_up(learners, inputs, options.folds if combiners else None)
+    seats = lineup.seats
+    jobs = [(name, job) for name, seat in seats.items() for job in (*seat.folds, seat.final)]
+    outcomes = run_jobs([job for _, job in jobs], workers, options.progress)
+    own = {name: [o for (owner, _), o in zip(jobs, outcomes, strict=True) if owner == name] for name in seats}
+    tagged = {name: Prediction.concatenate([outcome.prediction for outcome in own[name]]) for name in seats}
+    held = len(lineup.held_out or ())
+    on_test = {name: all_.select(range(held, len(all_.lengths))) for name, all_ in tagged.items()}
 
     held_out, ensembles = None, {}
-    if folds:
-        predictions = {
-            name: Prediction.concatenate([outcomes[name, index].prediction for index in range(len(folds))])
-            for name in members
-        }
-        gold = Prediction.from_spans([sentence for _, held in folds for sentence in held])
-        held_out = HeldOut(Panel.of(predictions, corpus.types, corpus.io), gold)
+    if lineup.held_out:
+        text = lineup.held_out.sentences
+        on_held_out = {name: prediction.select(range(held)) for name, prediction in tagged.items()}
+        held_out = HeldOut(Panel.of(on_held_out, inputs.types, inputs.io, text), Prediction.from_spans(text))
         ensembles = fit_ensembles(combiners, held_out, workers, options.progress)
+    members = {name: seat.member for name, seat in seats.items()}
     info = {
-        "settings": {
-            "learners": {
-                name: {"kind": m.kind, "settings": _shown(m.learner.settings())}
-                for name, m in members.items()
-            },
-            "ensembles": {name: combiner.settings() for name, combiner in combiners.items()},
-            "folds": options.folds,
-            "seed": options.seed,
-            "threads": options.threads,
-            "map": dict(options.mapping),
-        },
+        "settings": _settings(members, combiners, options),
         "data": inputs.summary(),
         "versions": versions(),
-        "fits": {"trained": sum(outcome.trained for outcome in outcomes.values()), "all": len(outcomes)},
+        "fits": {"trained": sum(outcome.trained for outcome in outcomes), "all": len(outcomes)},
         "notes": inputs.notes(),
     }
-    return Trained(inputs, members, {name: outcomes[name, -1] for name in members}, held_out, ensembles, info)
+    return Trained(
+        inputs, members, {name: own[name][-1].state for name in seats}, on_test, held_out, ensembles, info
+    )
+
+
+def _settings(
+    members: Mapping[str, Member], combiners: Mapping[str, Combiner], options: Options
+) -> dict[str, Any]:
+    return {
+        "learners": {
+            name: {"kind": m.kind, "settings": _shown(m.learner.settings())} for name, m in members.items()
+        },
+        "ensembles": {name: combiner.settings() for name, combiner in combiners.items()},
+        "folds": options.folds,
+        "seed": options.seed,
+        "threads": options.threads,
+        "map": dict(options.mapping),
+    }
 
 
 def _shown(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -83,7 +83,8 @@ def run_jobs(jobs: Sequence[Job], workers: Workers, progress: Progress) -> list[
         states[index] = kept and kept["state"]
         if kept and (predicted := recall("predictions", text_keys[index])):
             outcomes[index] = Outcome(Prediction.restore(predicted), states[index])
-    pending = [index for index in range(len(jobs)) if index not in outcomes]
+    # The largest first, so that no worker is left alone with a long job at the end.
+    pending = sorted({*range(len(jobs))} - outcomes.keys(), key=lambda index: -jobs[index].train.token_count)
     progress("Training learners", len(outcomes), len(jobs))
     parcels = {
         identity: packed(

@@ -8,8 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from corpora.model import OUTSIDE
+from corpora.model import OUTSIDE, Sentence
+from learners.features import word_numbers
 from learners.prediction import Prediction
+
+POOL = "pool"  # what the members' mean is called
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +21,15 @@ class Panel:
 
     members: Mapping[str, Prediction]
     io: bool  # whether the labels to choose from are classes, rather than B- and I- tags
+    words: NDArray | None = None  # a number that the tokens of one word share
 
     @classmethod
-    def of(cls, members: Mapping[str, Prediction], types: Iterable[str], io: bool) -> "Panel":
+    def of(
+        cls, members: Mapping[str, Prediction], types: Iterable[str], io: bool, text: Sequence[Sentence] = ()
+    ) -> "Panel":
         union = sorted({*types, *(label for member in members.values() for label in member.types)})
-        return cls({name: member.over(union) for name, member in members.items()}, io)
+        aligned = {name: member.over(union) for name, member in members.items()}
+        return cls(aligned, io, word_numbers(text) if len(text) else None)
 
     @property
     def _first(self) -> Prediction:
@@ -57,6 +64,17 @@ class Panel:
         members = self.members.values()
         return np.stack([m.class_confidences if self.io else m.confidences for m in members], axis=1)
 
+    @cached_property
+    def pool(self) -> Prediction:
+        """The mean of the members' confidences."""
+        mean = np.mean([member.confidences for member in self.members.values()], axis=0)
+        return replace(Prediction.from_confidences(self.offsets, self._first.labels, mean), words=self.words)
+
+    @property
+    def pool_confidences(self) -> NDArray:
+        """Tokens × labels."""
+        return self.pool.class_confidences if self.io else self.pool.confidences
+
     def categorical(self, codes: NDArray) -> pd.Categorical:
         return pd.Categorical.from_codes(codes, pd.Index(self.labels))
 
@@ -68,6 +86,7 @@ class Panel:
         return replace(self, members={name: self.members[name] for name in names})
 
     def select(self, sentences: ArrayLike) -> "Panel":
-        return replace(
-            self, members={name: member.select(sentences) for name, member in self.members.items()}
+        members = {name: member.select(sentences) for name, member in self.members.items()}
+        return Panel(
+            members, self.io, None if self.words is None else self.words[self._first.rows_of(sentences)[0]]
         )

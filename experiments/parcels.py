@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from os.path import exists, expanduser
-from pathlib import Path, PurePath
+from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
@@ -20,9 +19,13 @@ def with_files_as(settings: Any, change: Callable[[Path, list[Path]], Any]) -> A
     """The settings, with `change(path, its files)` in place of each that names a file or a folder."""
 
     def one(value: Any) -> Any:
-        if not isinstance(value, str | PurePath) or not str(value) or not exists(expanduser(value)):
+        if value == "":
             return value
-        path = Path(value).expanduser().absolute()
+        try:
+            path = Path(value).expanduser().absolute()
+            path.stat()
+        except (TypeError, ValueError, OSError, RuntimeError):  # a number, or text that names nothing
+            return value
         return change(path, sorted(filter(Path.is_file, path.rglob("*") if path.is_dir() else [path])))
 
     return _mapped(settings, one)

@@ -57,8 +57,8 @@ class Run:
         """The learners' predictions on the test corpus, as the ensembles saw them."""
         members = {name: self.systems[name].prediction for name in self.named("learner")}
         if self.held_out is None:
-            return Panel.of(members, (), self.test.io)
-        return Panel.of(members, self.held_out.panel.types, self.held_out.panel.io)
+            return Panel.of(members, (), self.test.io, self.test.sentences)
+        return Panel.of(members, self.held_out.panel.types, self.held_out.panel.io, self.test.sentences)
 
     @cached_property
     def scores(self) -> dict[str, dict[str, Any]]:

@@ -106,6 +106,7 @@ def _state(run: Run) -> dict[str, Any]:
         and {
             "members": {name: member.state() for name, member in held_out.panel.members.items()},
             "io": held_out.panel.io,
+            "words": held_out.panel.words,
             "gold": held_out.gold.state(),
         },
     }
@@ -133,5 +134,7 @@ def open_run(folder: str | PathLike[str]) -> Run:
     }
     if held_out:
         members = {name: Prediction.restore(member) for name, member in held_out["members"].items()}
-        held_out = HeldOut(Panel(members, held_out["io"]), Prediction.restore(held_out["gold"]))
+        held_out = HeldOut(
+            Panel(members, held_out["io"], held_out.get("words")), Prediction.restore(held_out["gold"])
+        )
     return Run(Corpus(test["name"], sentences, test["io"]), systems, held_out, state["info"])

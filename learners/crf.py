@@ -51,6 +51,7 @@ class CrfLearner(FeaturedLearner):
                 (names[table[start:end]].tolist() for start, end in bounds),
                 (gold[start:end].astype(str).tolist() for start, end in bounds),
             )
+            _require_whole(Path(folder) / "crf")
             self.weights_ = _filled((self.space_.size, len(present)), crf.state_features_)
             self.transitions_ = _filled((len(present), len(present)), crf.transition_features_)
         self.labels_ = [self.labels_[index] for index in present]
@@ -61,6 +62,13 @@ class CrfLearner(FeaturedLearner):
         marginals = chain.marginals(scores, self.transitions_, offsets)
         path = chain.viterbi(scores, self.transitions_, offsets)
         return Prediction.from_confidences(offsets, self.labels_, marginals, path)
+
+
+def _require_whole(model: Path) -> None:
+    """CRFsuite ignores failed writes, and then crashes on its own file. The header states its size."""
+    content = model.read_bytes() if model.exists() else b""
+    if content[:4] != b"lCRF" or int.from_bytes(content[4:8], "little") != len(content):
+        raise DemError(f"CRFsuite could not write its model in {model.parent.parent}: the disk may be full.")
 
 
 def _filled(shape: tuple[int, int], weights: dict[tuple[str, str], float]) -> NDArray:

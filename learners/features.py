@@ -86,6 +86,13 @@ def distinct_words(text: Text) -> tuple[list[WordFeatures], NDArray]:
     return features, np.fromiter(map(index.__getitem__, tokens), np.int32, len(tokens))
 
 
+def word_numbers(sentences: Sequence[Sentence]) -> NDArray:
+    """For each token, a number that it shares with those that differ from it in case or diacritics alone."""
+    words, word_of_token = distinct_words(text_of(sentences))
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(word.word, len(numbers)) for word in words], np.int32)[word_of_token]
+
+
 @dataclass(frozen=True)
 class FeatureSpace:
     """The values of each word feature that training saw. Equal spaces share their last table."""

@@ -25,6 +25,7 @@ class Prediction:
     confidences: NDArray  # float32, tokens × labels; rows need not sum to 1
     tags: NDArray  # each token's index into `labels`; always valid IOB2
     offsets: NDArray  # sentence i is tokens offsets[i] to offsets[i + 1]
+    words: NDArray | None = None  # a number that the tokens of one word share; only a pool's mean has it
 
     @classmethod
     def from_confidences(
@@ -114,6 +115,11 @@ class Prediction:
         return highest, second
 
     @cached_property
+    def word_order(self) -> NDArray:
+        """The tokens, word by word and within a word as they come."""
+        return np.arange(len(self.tags)) if self.words is None else np.argsort(self.words, kind="stable")
+
+    @cached_property
     def entities(self) -> tuple[NDArray, NDArray]:
         """The first token of each entity and the one after its last, counted through all sentences."""
         inside = np.append((self.tags > 0) & (self.tags % 2 == 0), False)
@@ -148,11 +154,15 @@ class Prediction:
 
     def select(self, sentences: ArrayLike) -> "Prediction":
         """The sentences with these indices."""
+        rows, offsets = self.rows_of(sentences)
+        return Prediction(self.types, self.confidences[rows], self.tags[rows], offsets)
+
+    def rows_of(self, sentences: ArrayLike) -> tuple[NDArray, NDArray]:
+        """The tokens of the sentences with these indices, and those sentences' offsets among them."""
         chosen = np.asarray(sentences, dtype=int)
         lengths = self.lengths[chosen]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
-        rows = np.arange(offsets[-1]) + np.repeat(self.offsets[chosen] - offsets[:-1], lengths)
-        return Prediction(self.types, self.confidences[rows], self.tags[rows], offsets)
+        return np.arange(offsets[-1]) + np.repeat(self.offsets[chosen] - offsets[:-1], lengths), offsets
 
     def state(self) -> dict[str, Any]:
         return {

@@ -57,6 +57,13 @@ def repaired(tags: NDArray, offsets: NDArray) -> NDArray:
     return np.where(continues[:-1] | (tags == 0), tags, 2 * classes - 1).astype(np.int16)
 
 
+def without_orphans(tags: NDArray, offsets: NDArray) -> NDArray:
+    """Valid IOB2 by the strict rule: an entity that doesn't open with B- is dropped."""
+    opens = repaired(tags, offsets) % 2 == 1
+    well_opened = np.append(False, tags[opens] % 2 == 1)
+    return tags * well_opened[np.cumsum(opens)]
+
+
 def constraints(labels: Sequence[str]) -> tuple[NDArray, NDArray]:
     """Log weights, 0 or -inf, of the transitions (from × to) and the opening labels that IOB2 allows."""
     parts = [split_tag(label) for label in labels]

@@ -16,6 +16,7 @@ class Predictor(ABC):
     name: str
     level: Literal["token", "sentence"]
     grows_with_length: bool = False  # a sum or a count, which also has a form divided by length
+    pooled: bool = False  # measured once, on the mean of the members, rather than on each
 
     @abstractmethod
     def measure(self, prediction: Prediction) -> ArrayLike:

@@ -10,11 +10,17 @@ from numpy.typing import NDArray
 from corpora.errors import DemError, unknown_name
 from learners.plugins import Registry
 from learners.prediction import Prediction
-from predictors import sentence, token
+from learners.tagset import tag_names
+from predictors import context, sentence, token
 from predictors.base import Predictor
 
-PAPER_PREDICTORS = ("MCT", "DCT", "BD", "DCS", "SNN", "SNT", "SLD")  # SNT stands for one count a type
+PAPER_PREDICTORS = ("MCT", "DCT", "BD", "DCS", "SNN", "SNT", "SLD")
 PLUG_INS = Registry("predictor", {})
+_PAPER_COUNTS = {
+    **dict.fromkeys(("per", "pers", "person"), "SNP"),
+    **dict.fromkeys(("org", "organization", "organisation"), "SNO"),
+    **dict.fromkeys(("loc", "location"), "SNL"),
+}
 
 
 @dataclass
@@ -23,62 +29,69 @@ class _BuiltIn(Predictor):
     level: Literal["token", "sentence"]
     function: Callable[[Prediction], NDArray]
     grows_with_length: bool = False
+    pooled: bool = False
 
     def measure(self, prediction: Prediction) -> NDArray:
         return self.function(prediction)
 
 
-_BUILT_IN: dict[str, Predictor] = {
-    predictor.name: predictor
-    for predictor in (
-        _BuiltIn("MCT", "token", token.mct),
-        _BuiltIn("DCT", "token", token.dct),
-        _BuiltIn("entropy", "token", token.entropy),
-        _BuiltIn("BD", "sentence", sentence.bd, grows_with_length=True),
-        _BuiltIn("DCS", "sentence", sentence.dcs, grows_with_length=True),
-        _BuiltIn("SNN", "sentence", sentence.snn, grows_with_length=True),
-        _BuiltIn("SLD", "sentence", sentence.sld),
-    )
-}
-_PAPER_COUNTS = {
-    **dict.fromkeys(("per", "pers", "person"), "SNP"),
-    **dict.fromkeys(("org", "organization", "organisation"), "SNO"),
-    **dict.fromkeys(("loc", "location"), "SNL"),
-}
-
-
-def _type_counts(types: Sequence[str]) -> dict[str, Predictor]:
+def _type_counts(types: Sequence[str]) -> list[Predictor]:
     counts: dict[str, Predictor] = {}
     for label in types:
         name = _PAPER_COUNTS.get(label.lower())
         name = name if name and name not in counts else f"SN-{label}"
         counts[name] = _BuiltIn(name, "sentence", partial(sentence.type_count, label=label), True)
-    return counts
+    return list(counts.values())
+
+
+def _one_a_label(name: str, function: Callable[..., NDArray], labels: Iterable[str]) -> list[Predictor]:
+    return [
+        _BuiltIn(f"{name}-{label}", "token", partial(function, label=label), pooled=True) for label in labels
+    ]
+
+
+def _built_in(types: Sequence[str]) -> dict[str, list[Predictor]]:
+    """By name. Some names stand for a family, with one predictor a type or a label."""
+    counts = _type_counts(types)
+    single = [
+        _BuiltIn("MCT", "token", token.mct),
+        _BuiltIn("DCT", "token", token.dct),
+        _BuiltIn("BD", "sentence", sentence.bd, grows_with_length=True),
+        _BuiltIn("DCS", "sentence", sentence.dcs, grows_with_length=True),
+        _BuiltIn("SNN", "sentence", sentence.snn, grows_with_length=True),
+        *counts,
+        _BuiltIn("SLD", "sentence", sentence.sld),
+        _BuiltIn("entropy", "token", token.entropy),
+        _BuiltIn("span", "token", context.span),
+        _BuiltIn("entity", "token", context.entity, pooled=True),
+    ]
+    return {predictor.name: [predictor] for predictor in single} | {
+        "SNT": counts,
+        "elsewhere": _one_a_label("elsewhere", context.elsewhere, types),
+        "before": _one_a_label("before", partial(context.neighbour, distance=-1), tag_names(types)),
+        "after": _one_a_label("after", partial(context.neighbour, distance=1), tag_names(types)),
+    }
 
 
 def require_registered(names: Iterable[str]) -> None:
     """For names read from a file, which must not be able to choose what gets imported."""
+    built_in = {*_built_in(()), *_PAPER_COUNTS.values()}
     for name in names:
-        if ":" in name or not (
-            name in (*_BUILT_IN, "SNT", *_PAPER_COUNTS.values()) or name.startswith("SN-")
-        ):
+        if ":" in name or not (name in built_in or name.startswith("SN-")):
             PLUG_INS.require_registered(name)
 
 
 def find_predictors(names: Iterable[str], types: Sequence[str]) -> list[Predictor]:
     """The predictors of these names, for a task with these entity types."""
-    counts = _type_counts(types)
-    known = _BUILT_IN | counts
+    built_in = _built_in(types)
     found: list[Predictor] = []
     for name in names:
-        if name == "SNT":
-            found += counts.values()
-        elif name in known:
-            found.append(known[name])
-        elif ":" not in name and name not in PLUG_INS.registered():
-            raise unknown_name("predictor", name, [*known, "SNT", *PLUG_INS.registered()])
-        else:
+        if name in built_in:
+            found += built_in[name]
+        elif ":" in name or name in PLUG_INS.registered():
             found.append(_plug_in(name))
+        else:
+            raise unknown_name("predictor", name, [*built_in, *PLUG_INS.registered()])
     return list({predictor.name: predictor for predictor in found}.values())
 
 

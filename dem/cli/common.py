@@ -68,13 +68,14 @@ worker_options = _together(
 )
 training_options = _together(
     click.option("--dev", metavar="CORPUS", help="Development data, for learners that stop early."),
+    click.option("--adapt", metavar="CORPUS", help="A small labelled sample of the text to be tagged."),
     click.option("--pool", metavar="NAME", help="classic, paper or best. [default: classic]"),
     click.option("--learners", default="", metavar="A,B", help="Names, module:Class or alias=name."),
     click.option(
         "--ensembles",
         default="default",
         metavar="A,B",
-        help="Names, all or none. The model tags with the first. [default: dem,dem-paper,c45,vote]",
+        help="Names, all or none. The model tags with the first. [default: dem,dem-plus,dem-paper,c45,vote]",
     ),
     click.option(
         "--predictors", default="", metavar="A,B", help="For dem and dem-plus, as in default,my:Own."

@@ -26,7 +26,8 @@ COMBINERS = Registry(
         "knora-u": "dem.combiners.selection:KnoraU",
         "meta-des": "dem.combiners.selection:MetaDes",
         "dem-paper": "dem.combiners.tree:PaperDem",
-        "dem": "dem.combiners.tree:Dem",
+        "dem": "dem.combiners.robust:Dem",
+        "dem-plus": "dem.combiners.plus:DemPlus",
     },
 )
 

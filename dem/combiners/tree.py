@@ -1,28 +1,19 @@
 """C4.5 as a combiner: over the members' labels alone, and with predictors as the paper's DEM."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from corpora.errors import DemError
 from dem.combiners.base import Combiner
+from dem.combiners.evidence import predictor_columns
 from dem.trees.tree import Tree
 from experiments.panel import Panel
-from predictors.registry import PAPER_PREDICTORS, find_predictors
-
-
-def predictor_table(panel: Panel, predictors: Sequence[str], divided: bool) -> pd.DataFrame:
-    """One row a token: each member's label, then its predictors, in columns such as `crf.MCT`."""
-    found = find_predictors(predictors, panel.types)
-    columns = {
-        f"{name}.{predictor.name}": predictor.token_values(member, divided)
-        for name, member in panel.members.items()
-        for predictor in found
-    }
-    return pd.DataFrame({**panel.label_table(), **columns}, copy=False)
+from predictors.registry import PAPER_PREDICTORS
 
 
 @dataclass
@@ -38,7 +29,8 @@ class StaticTree(Combiner):
         if not (0 < self.confidence <= 0.5 and self.min_cases > 0):
             raise DemError("A tree's confidence must be above 0 and at most 0.5, and its min_cases above 0.")
 
-    def table(self, panel: Panel) -> pd.DataFrame:
+    def table(self, panel: Panel, only: Container[str] | None = None) -> pd.DataFrame:
+        """One row a token. Predictors outside `only` may be left out."""
         return panel.label_table()
 
     def fit(self, panel: Panel, gold: NDArray) -> Self:
@@ -49,7 +41,9 @@ class StaticTree(Combiner):
         return self
 
     def probabilities(self, panel: Panel) -> NDArray:
-        return self.tree_.predict_proba(self.table(panel))
+        tested = {self.tree_.attributes[index].name for index in set(self.tree_.tested.tolist()) - {-1}}
+        unused = {attribute.name: np.float32(0) for attribute in self.tree_.attributes}
+        return self.tree_.predict_proba(pd.DataFrame({**unused, **self.table(panel, tested)}, copy=False))
 
     def describe(self) -> str:
         return self.tree_.describe()
@@ -69,16 +63,6 @@ class PaperDem(StaticTree):
 
     kind = "dynamic"
 
-    def table(self, panel: Panel) -> pd.DataFrame:
-        return predictor_table(panel, self.predictors, divided=False)
-
-
-@dataclass
-class Dem(PaperDem):
-    """The same method, made to hold up on text unlike its training data."""
-
-    confidence: float = 0.05
-    min_cases: float = 50.0
-
-    def table(self, panel: Panel) -> pd.DataFrame:
-        return predictor_table(panel, self.predictors, divided=True)
+    def table(self, panel: Panel, only: Container[str] | None = None) -> pd.DataFrame:
+        columns = predictor_columns(panel, self.predictors, divided=False, only=only)
+        return pd.DataFrame({**panel.label_table(), **columns}, copy=False)

@@ -61,4 +61,4 @@ class Mean(Combiner):
         return self
 
     def probabilities(self, panel: Panel) -> NDArray:
-        return panel.confidences.mean(axis=1)
+        return panel.pool_confidences

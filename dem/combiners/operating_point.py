@@ -1,0 +1,40 @@
+"""How much O counts against the entity labels.
+
+On new text, members keep their precision and lose recall, and held-out folds don't show by how much.
+So a dynamic combiner leans as far towards entities as it can at almost no cost in held-out F1.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpora.errors import DemError
+from experiments.panel import Panel
+from experiments.scores import headline_level, tally
+from learners.prediction import Prediction
+
+_WEIGHTS = (0.25, 0.35, 0.5, 0.7, 1.0)
+_AFFORDABLE_F1 = {"token": 0.003, "span": 0.0}  # leaning further gives spans wrong extents, not recall
+
+
+def weights_to_try(o_weight: float) -> tuple[float, ...]:
+    """Lowest first, for the setting `o_weight`, of which 0 means that it is to be chosen."""
+    if not 0 <= o_weight <= 100:
+        raise DemError(f"o_weight must be from 0 to 100, not {o_weight}.")
+    return (o_weight,) if o_weight else _WEIGHTS
+
+
+def blocks(tokens: int, count: int) -> NDArray:
+    """Each token's contiguous block, for scoring a combiner on rows that it wasn't fitted on."""
+    return np.arange(tokens) * count // tokens
+
+
+def f1_of(predictions: Sequence[Prediction], panel: Panel, gold: NDArray) -> NDArray:
+    wanted = Prediction.from_tags(panel.types, 2 * gold if panel.io else gold, panel.offsets)
+    return np.array([tally(wanted, found, headline_level(panel.io), panel.io).f1 for found in predictions])
+
+
+def first_affordable(f1: NDArray, io: bool) -> int:
+    """The first candidate whose F1 is close to the best."""
+    return int(np.argmax(f1 >= f1.max() - _AFFORDABLE_F1[headline_level(io)]))

@@ -1,0 +1,94 @@
+"""Who trains on what, so that every prediction a combiner learns from is on text its member never saw."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from corpora.errors import DemError
+from corpora.model import Corpus, join
+from dem.inputs import Inputs
+from dem.options import Member
+from experiments.fitting import Job
+from experiments.folds import contiguous_folds
+
+ADAPT = "adapt"
+_ADAPT_FOLDS = 5  # the sample is small, so folds are cheap and each sentence counts
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A member's work. Together, the texts of its jobs are the held-out text and then the test text."""
+
+    member: Member
+    folds: Sequence[Job]
+    final: Job
+
+
+@dataclass(frozen=True)
+class Lineup:
+    seats: Mapping[str, Seat]
+    held_out: Corpus | None  # in the order in which it is tagged
+
+
+def _short(corpus: Corpus) -> str:
+    return "".join(c if c.isalnum() else "-" for c in PurePath(corpus.name).stem).strip("-")
+
+
+def _sources(
+    members: Mapping[str, Member], parts: Sequence[Corpus]
+) -> dict[str, tuple[Member, Sequence[int]]]:
+    """Each member, and which of the training corpora it learns from."""
+    names = [_short(part) for part in parts]
+    if len({*names, ADAPT}) <= len(names):
+        names = [str(number) for number in range(1, len(parts) + 1)]
+    sources: dict[str, tuple[Member, Sequence[int]]] = {n: (m, range(len(parts))) for n, m in members.items()}
+    for index, suffix in enumerate(names if len(parts) > 1 else ()):
+        sources |= {f"{name}@{suffix}": (m, [index]) for name, m in members.items() if m.one_a_corpus}
+    return sources
+
+
+def line_up(members: Mapping[str, Member], inputs: Inputs, folds: int | None) -> Lineup:
+    """Without `folds`, nothing is held out."""
+    test = [inputs.test] if inputs.test else []
+    if inputs.adapt:
+        return _adapted(members, inputs.parts, inputs.adapt, test, folds)
+    # Each fold takes its share of every training corpus.
+    cuts = list(zip(*(contiguous_folds(part, folds) for part in inputs.parts), strict=True)) if folds else []
+    texts = [join([held for _, held in cut]) for cut in cuts]
+    seats = {}
+    for name, (member, own) in _sources(members, inputs.parts).items():
+        rests = [join([cut[index][0] for index in own]) for cut in cuts]
+        jobs = [Job(member.learner, rest, text) for rest, text in zip(rests, texts, strict=True)]
+        seats[name] = Seat(member, jobs, _final(member, [inputs.parts[index] for index in own], test))
+    return Lineup(seats, join(texts) if texts else None)
+
+
+def _adapted(
+    members: Mapping[str, Member],
+    parts: Sequence[Corpus],
+    sample: Corpus,
+    test: list[Corpus],
+    folds: int | None,
+) -> Lineup:
+    """The combiner learns from the sample, which the members of the training corpora never see.
+
+    Each learner has a twin that trains on the sample alone, and tags it fold by fold.
+    """
+    if len(sample) < 2:
+        raise DemError(f"{sample.name} has one sentence, which is too little to adapt to.")
+    cuts = contiguous_folds(sample, min(max(folds, _ADAPT_FOLDS), len(sample))) if folds else []
+    texts = [sample, *test] if folds else test
+    seats = {
+        name: Seat(member, [], _final(member, [parts[index] for index in own], texts))
+        for name, (member, own) in _sources(members, parts).items()
+    }
+    for name, member in members.items():
+        jobs = [Job(member.learner, rest, held) for rest, held in cuts]
+        seats[f"{name}@{ADAPT}"] = Seat(member, jobs, _final(member, [sample], test))
+    return Lineup(seats, sample if folds else None)
+
+
+def _final(member: Member, parts: Sequence[Corpus], texts: Sequence[Corpus]) -> Job:
+    return Job(
+        member.learner, join(parts), join(texts) if texts else Corpus("nothing", ()), keep_learner=True
+    )

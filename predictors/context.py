@@ -1,0 +1,51 @@
+"""Predictors that look past the token: at its entity, its neighbours and its document."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learners.prediction import Prediction
+
+_MENTIONS = 10  # on each side; a count rather than a distance, so that it suits a page and a library alike
+
+
+def span(prediction: Prediction) -> NDArray:
+    """The confidence in the weakest tag of the token's entity; outside entities, the confidence in O."""
+    own = prediction.confidences[np.arange(len(prediction.tags)), prediction.tags]
+    starts, ends = prediction.entities
+    inside = prediction.tags > 0
+    if len(starts):
+        own[inside] = np.repeat(np.minimum.reduceat(np.where(inside, own, np.inf), starts), ends - starts)
+    return own
+
+
+def entity(prediction: Prediction) -> NDArray:
+    """The confidence that the token is in an entity of any type."""
+    return 1 - prediction.confidences[:, 0]
+
+
+def neighbour(prediction: Prediction, label: str, distance: int) -> NDArray:
+    """The confidence in `label` for the token before (-1) or after (1); 0 at the sentence's edge."""
+    values = np.roll(prediction.confidences[:, prediction.labels.index(label)], -distance)
+    filled = prediction.lengths > 0
+    values[prediction.offsets[:-1][filled] if distance < 0 else prediction.offsets[1:][filled] - 1] = 0
+    return values
+
+
+def elsewhere(prediction: Prediction, label: str) -> NDArray:
+    """The mean confidence in a type at the same word's nearest other mentions; its own if it has none."""
+    own = prediction.class_confidences[:, prediction.types.index(label) + 1]
+    if prediction.words is None:
+        return own
+    order = prediction.word_order
+    words, values, place = prediction.words[order], own[order], np.arange(len(own))
+    new_word = np.append(True, words[1:] != words[:-1])[: len(own)]
+    firsts, group = np.append(np.flatnonzero(new_word), len(own)), np.cumsum(new_word) - 1
+    low, high = (
+        np.maximum(firsts[group], place - _MENTIONS),
+        np.minimum(firsts[group + 1], place + _MENTIONS + 1),
+    )
+    running = np.append(0, np.cumsum(values, dtype=np.float64))
+    others = high - low - 1
+    result = np.empty_like(own)
+    result[order] = np.where(others, (running[high] - running[low] - values) / np.maximum(others, 1), values)
+    return result
