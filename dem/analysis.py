@@ -83,13 +83,19 @@ def compare(
         "tests": comparison.tests_table(samples, rivals),
         "between": comparison.between_table(together if len(together) > 1 else alone),
     }
+    findings = comparison.findings(samples, tables["tests"])
     if ablate or ensemble:
         name = chosen_ensemble(next(iter(opened.values())), ensemble)
         workers = Workers(jobs, threads, scheduler)
         checked = {label: chosen_ensemble(run, name) for label, run in opened.items()}
         refitted = {label: ablated(run, checked[label], workers, progress) for label, run in opened.items()}
         tables["ablation"] = comparison.ablation_table(sampled(refitted)[1])
-    findings = comparison.findings(samples, tables["tests"])
+        findings += [
+            f"{label}: fitted again, the whole of {name} doesn't tag as it did in the run, so its code has "
+            "changed since. The ablation is of the new fit."
+            for label, run in opened.items()
+            if run.systems[name].prediction.spans() != refitted[label].systems[name].prediction.spans()
+        ]
     if len(texts := comparison.by_text(alone)) > 1:
         firsts = "; ".join(sample.label for sample, *_ in texts)
         findings.append(

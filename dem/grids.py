@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from functools import partial
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from types import UnionType
 from typing import Any, Union, get_args, get_origin
@@ -47,7 +47,7 @@ def plan_of(source: str | PathLike[str], overrides: Mapping[str, Any]) -> Plan:
     """The file's cells. A mistake in a name or a setting is found now, not hours into the work."""
     path = find_file(source)
     description = beside(path.parent, read_file(path))
-    plain = json.loads(json.dumps(overrides, default=str))
+    plain = json.loads(json.dumps(overrides, default=fspath))
     try:
         if json.loads(json.dumps(description, default=lambda date: None)) != description:
             raise DemError("A date, a time or nan can't be a value. Put it in quotes if it is text.")
@@ -61,7 +61,7 @@ def plan_of(source: str | PathLike[str], overrides: Mapping[str, Any]) -> Plan:
             if cell.fold and any(options.mapping.get(new, new) != new for new in options.mapping.values()):
                 raise DemError("In cross-validation, map can't rename a type to one that it also renames.")
         for name in (*plan.against, *filter(None, [plan.examples])):
-            if name not in systems:
+            if str(name).partition("@")[0] not in systems:
                 raise unknown_name("system", str(name), dict.fromkeys(systems))
     except DemError as error:
         raise DemError(f"{source}: {error}") from None

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpora.errors import DemError
+from experiments.panel import Panel
 from experiments.run import Run
 from experiments.scores import Level, tally
 from experiments.statistics import is_constant, pearson
@@ -25,36 +26,40 @@ Values = Mapping[tuple[str, str], Mapping[str, NDArray]]  # by predictor and for
 
 
 def predictors_of(run: Run) -> list[str]:
-    """The paper's, and the registered ones that the run's ensembles use."""
+    """The paper's, and the registered ones that the run's ensembles measure on each learner."""
     names = [*PAPER_PREDICTORS, "entropy"]
     for ensemble in run.named("static", "dynamic"):
         for name in run.systems[ensemble].settings.get("predictors", ()):
             with suppress(DemError):
                 require_registered([name])
-                names.append(name)
+                if not any(predictor.pooled for predictor in find_predictors([name], run.panel.types)):
+                    names.append(name)
     return list(dict.fromkeys(names))
 
 
-def _values(predictors: Sequence[Predictor], members: Mapping[str, Prediction]) -> Values:
+def _values(predictors: Sequence[Predictor], panel: Panel) -> Values:
     return {
-        (predictor.name, form): {name: predictor.values(m, form == DIVIDED) for name, m in members.items()}
+        (predictor.name, form): {
+            name: predictor.values(panel.pool if predictor.pooled else member, form == DIVIDED)
+            for name, member in panel.members.items()
+        }
         for predictor in predictors
         for form in ((RAW, DIVIDED) if predictor.grows_with_length else (RAW,))
     }
 
 
-def _pooled(by_learner: Mapping[str, NDArray], learners: Sequence[str]) -> NDArray:
+def _joined(by_learner: Mapping[str, NDArray], learners: Sequence[str]) -> NDArray:
     return np.concatenate([by_learner[name] for name in learners])
 
 
 def _sentence_rows(values: Values, counts: Mapping[str, NDArray], learners: Sequence[str]) -> Iterator[Row]:
-    pooled = _pooled(counts, learners)
+    pooled = _joined(counts, learners)
     for (name, form), by_learner in values.items():
         row: dict[str, Any] = {"predictor": name, "form": form}
         for measure, column in _MEASURES.items():
             defined = pooled[:, column] > 0
             quality = pooled[defined, 0] / pooled[defined, column]
-            r, p, n = pearson(_pooled(by_learner, learners)[defined], quality)
+            r, p, n = pearson(_joined(by_learner, learners)[defined], quality)
             row |= {f"{measure}_r": r, f"{measure}_p": p, f"{measure}_n": n}
             row[f"{measure}_left_out"] = len(pooled) - n
         yield row
@@ -62,7 +67,7 @@ def _sentence_rows(values: Values, counts: Mapping[str, NDArray], learners: Sequ
 
 def _token_rows(values: Values, right: Mapping[str, NDArray], learners: Sequence[str]) -> Iterator[Row]:
     for (name, form), by_learner in values.items():
-        found = pearson(_pooled(by_learner, learners), _pooled(right, learners))
+        found = pearson(_joined(by_learner, learners), _joined(right, learners))
         yield {"predictor": name if form == RAW else f"{name}, {form}", **found._asdict()}
 
 
@@ -89,7 +94,7 @@ def _matrix(tokens: Mapping[str, NDArray], sentences: Mapping[str, NDArray], len
 
 def _between(by_token: Values, by_sentence: Values, form: str, panel: Mapping[str, Prediction]) -> Table:
     def chosen(values: Values) -> dict[str, NDArray]:
-        pooled = {key: _pooled(by_learner, list(panel)) for key, by_learner in values.items()}
+        pooled = {key: _joined(by_learner, list(panel)) for key, by_learner in values.items()}
         return {name: pooled.get((name, form), pooled[name, RAW]) for name, _ in values}
 
     tokens, sentences = chosen(by_token), chosen(by_sentence)
@@ -161,8 +166,8 @@ def correlations(run: Run, names: Sequence[str], level: Level | None = None) -> 
     level, panel = level or run.headline, run.panel.members
     learners = list(panel)
     predictors = find_predictors(names, run.panel.types)
-    by_token = _values([p for p in predictors if p.level == "token"], panel)
-    by_sentence = _values([p for p in predictors if p.level == "sentence"], panel)
+    by_token = _values([p for p in predictors if p.level == "token"], run.panel)
+    by_sentence = _values([p for p in predictors if p.level == "sentence"], run.panel)
     counts = {name: tally(run.gold, m, level, run.test.io).by_sentence for name, m in panel.items()}
     gold, *aligned = align([run.gold, *panel.values()])
     right = {name: member.classes == gold.classes for name, member in zip(panel, aligned, strict=True)}

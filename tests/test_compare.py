@@ -73,7 +73,9 @@ def test_a_slice_is_cut_as_a_corpus_argument_is():
 
 
 def test_ablation_equals_fitting_without_each_part(run):
-    table = dem.compare(run, ablate=True, jobs=1)["ablation"].set_index("without")
+    result = dem.compare(run, ablate=True, jobs=1)
+    table = result["ablation"].set_index("without")
+    assert result.findings == dem.compare(run).findings
     assert list(table.index[table.dropped == "learner"]) == run.named("learner")
     assert {"MCT", "SLD", "SN-T00", "SN-T02", "every"} <= set(table.index[table.dropped == "predictor"])
     assert table.f1["nothing"] == run.scores["dem"]["token"]["f1"]
@@ -86,6 +88,12 @@ def test_ablation_equals_fitting_without_each_part(run):
     assert table.f1["m0"] == pytest.approx(refitted(["m1", "m2", "m3"]))
     assert table.f1["every"] == pytest.approx(refitted(run.named("learner"), predictors=()))
     assert table.f1["m0"] != table.f1["nothing"]
+
+
+def test_an_ablation_says_when_it_cannot_repeat_the_run(run):
+    stale = replace(run.systems["c45"], prediction=run.systems["m3"].prediction)
+    result = dem.compare(replace(run, systems={**run.systems, "c45": stale}), ensemble="c45", jobs=1)
+    assert "its code has changed" in result.findings[-1]
 
 
 def test_a_run_folder_cannot_choose_what_is_imported(run, tmp_path, monkeypatch):

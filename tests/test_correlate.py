@@ -62,6 +62,15 @@ def test_predictors_against_each_other_with_sentences_of_unequal_length():
         assert matrix.MCT["SNN"] == matrix.SNN["MCT"] == pytest.approx(stats.pearsonr(highest, by_token)[0])
 
 
+def test_a_predictor_of_the_pool_is_measured_on_the_learners_mean(run):
+    members = [run.systems[name].prediction for name in run.named("learner")]
+    entity = 1 - np.mean([member.confidences[:, 0] for member in members], axis=0)
+    expected = stats.pointbiserialr(members[0].classes == run.gold.classes, entity)[0]
+    assert dem.correlate(run, predictors="entity")["token-by-learner"].r[0] == pytest.approx(
+        expected, rel=1e-4
+    )
+
+
 def test_diversity(run, result):
     first, second = (run.systems[name].prediction.classes for name in ("m0", "m1"))
     right = [classes == run.gold.classes for classes in (first, second)]

@@ -140,6 +140,14 @@ def test_a_cell_is_redone_only_when_its_data_or_settings_change(write):
     assert reused(dem.experiment(file, settings={"pattern": {"words": 3}})) == [False, False]
 
 
+def test_a_sample_to_adapt_to_is_an_option_like_any_other(write):
+    text = (
+        'train = "sample"\ntest = "sample[50%:]"\nadapt = "sample:test[:50%]"\nagainst = ["pattern@adapt"]\n'
+    )
+    result = dem.experiment(write(text + QUICK))
+    assert result["tests"][["system", "against"]].to_numpy().tolist() == [["pattern", "pattern@adapt"]]
+
+
 def test_other_ensembles_retrain_no_learner(write, tmp_path, monkeypatch):
     monkeypatch.setenv("DEM_CACHE", str(tmp_path / "cache"))
     file = write(SAMPLE + 'learners = ["pattern", "crf"]\nensembles = ["vote"]')
@@ -221,6 +229,7 @@ def test_cross_validation_uses_the_corrected_t_test(write):
     assert result["wins"].to_numpy().tolist() == [["crf", 1, 0, 0], ["poor", 0, 0, 1]]
     leaking = dem.experiment(file, train="sample:train")
     assert len(leaking.failed) == 6
+    leaking = dem.experiment(file, train="sample:train[:30%]", cross_validation={"repeats": 1})
     assert "holds most of this fold" in leaking.failed[0]["error"]
 
 

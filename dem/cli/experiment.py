@@ -16,7 +16,10 @@ from experiments.run_folder import REPORT
 
 
 def _seeds(ctx: click.Context, param: click.Parameter, given: str | None) -> list[int]:
-    return [click.INT.convert(seed, param, ctx) for seed in given.split(",")] if given else []
+    try:
+        return [int(seed) for seed in given.split(",")] if given else []
+    except ValueError:
+        raise click.BadParameter(f"write whole numbers, such as 0,1,2, not {given!r}") from None
 
 
 @click.command()

@@ -14,10 +14,10 @@ def split(corpus: Corpus, fold: Fold) -> tuple[Corpus, Corpus]:
     Shuffling would undo contiguous folds. Instead the text is a ring, and each repeat moves the cuts on by
     an equal share of a fold.
     """
-    shift = sentence_at(corpus, corpus.token_count * fold.repeat / (fold.count * fold.repeats))
+    shift = sentence_at(corpus, corpus.token_count * fold.repeat / (fold.folds * fold.repeats))
     ring = [*range(shift, len(corpus)), *range(shift)]
     turned = corpus.with_sentences(corpus.sentences[index] for index in ring)
-    sizes = [len(held) for _, held in contiguous_folds(turned, fold.count)]
+    sizes = [len(held) for _, held in contiguous_folds(turned, fold.folds)]
     start = sum(sizes[: fold.number])
     tested = set(ring[start : start + sizes[fold.number]])
     rest = [

@@ -31,7 +31,7 @@ Kinds = Mapping[str, tuple[type, ...]]  # the options of a run, and the TOML typ
 
 class Fold(NamedTuple):
     number: int
-    count: int
+    folds: int
     repeat: int
     repeats: int
 

@@ -34,7 +34,7 @@ class Experiment(Analysis):
 
 
 def _sample(cell: Cell, runs: list[Counted]) -> Sample:
-    return CrossValidated(cell.label, runs, cell.fold.count) if cell.fold else Bootstrapped(cell.label, runs)
+    return CrossValidated(cell.label, runs, cell.fold.folds) if cell.fold else Bootstrapped(cell.label, runs)
 
 
 def _class_names(prediction: Prediction) -> list[str]:
