@@ -1,14 +1,16 @@
 """Normal forms of words, for features and for grouping spellings. The text itself is never changed."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 import regex
 
 _UNSPOKEN = regex.compile(r"[\p{Mn}\p{Cf}\u0640\u06e5\u06e6]")  # marks, direction controls, tatweel
+_ALREADY_PLAIN = re.compile("[\u0621-\u063a\u0641-\u064a -~]*")
 _ARABIC_LETTER = regex.compile(r"[\p{Arabic}&&\p{L}]", regex.V1)
 _SPELLINGS = str.maketrans("أإآٱىیةکہھ", "ااااييهكهه")
-_PROCLITICS = regex.compile(r"[وف]?(?:[بك]?ال|لل)(?=..)|[وف]?[بلك](?=...)|[وف](?=..)")
+_PROCLITICS = re.compile(r"[وف]?(?:[بك]?ال|لل)(?=..)|[وف]?[بلك](?=...)|[وف](?=..)")
 
 
 def is_arabic(text: str) -> bool:
@@ -16,11 +18,13 @@ def is_arabic(text: str) -> bool:
 
 
 def undiacritised(word: str) -> str:
+    if _ALREADY_PLAIN.fullmatch(word):
+        return word
     # Composing first keeps the hamza on its letter.
     return _UNSPOKEN.sub("", unicodedata.normalize("NFKC", word))
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 17)
 def normalise(word: str) -> str:
     """Lower case, no diacritics, and one spelling of alif, ya and ta marbuta. May be empty."""
     return undiacritised(word).translate(_SPELLINGS).lower()

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from corpora.model import Corpus, Sentence, Span
@@ -14,6 +15,7 @@ _CLOSERS = "\"'»”’)]}"
 _PAUSES = frozenset(",،;؛:")
 
 
+@lru_cache(maxsize=1 << 16)
 def _is_ender(token: str) -> bool:
     core = token.strip(_CLOSERS)
     return bool(core) and not core.strip(_ENDERS)

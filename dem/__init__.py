@@ -26,6 +26,7 @@ _HOMES = {
     "make_learner": "learners.registry",
     "open_run": "experiments.run_folder",
     "run": "dem.running",
+    "suggest": "dem.suggesting",
     "train": "dem.training",
 }
 __all__ = list(_HOMES)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpora.errors import DemError, unknown_name
 from dem.ablation import ablated, chosen_ensemble
-from dem.options import _listed
+from dem.options import listed
 from experiments import comparison
 from experiments.correlation import correlations, predictors_of
 from experiments.run import Run
@@ -57,7 +57,7 @@ def compare(
     if not RESAMPLE_LIMITS[0] <= resamples <= RESAMPLE_LIMITS[1]:
         raise DemError("The number of resamples must be from {:,} to {:,}.".format(*RESAMPLE_LIMITS))
     opened = {label: _opened(run, slice, level) for label, run in zip(_labels(runs), runs, strict=True)}
-    rivals = list(dict.fromkeys(_listed(against)))
+    rivals = list(dict.fromkeys(listed(against)))
     known = dict.fromkeys(name for run in opened.values() for name in run.systems)
     for name in rivals:
         if name not in known:
@@ -119,7 +119,7 @@ def correlate(
     opened = _opened(run, slice, level)
     names = [
         name
-        for given in _listed(predictors) or ["default"]
+        for given in listed(predictors) or ["default"]
         for name in (predictors_of(opened) if given == "default" else [given])
     ]
     return correlations(opened, names, level)

@@ -133,14 +133,14 @@ def _check(inputs: Inputs) -> None:
         raise DemError(f"{dev.name} is largely the test text, so it can't serve as development data.")
     if inputs.adapt and test and _overlap(inputs.adapt, test):
         raise DemError(
-            f"{inputs.adapt.name} and {test.name} are largely the same text, so the scores would be too high. "
+            f"{inputs.adapt.name} and {test.name} are largely the same text, which would inflate scores. "
             "Keep them apart, as in --adapt 'book.tsv[:25%]' --test 'book.tsv[25%:]'."
         )
     for first, second in combinations([*inputs.parts, *filter(None, [inputs.adapt])], 2):
         if _overlap(first, second):
             raise DemError(
-                f"{first.name} and {second.name} are largely the same text, so an ensemble would be fitted on "
-                "what its members have already seen. Give that text once."
+                f"{first.name} and {second.name} are largely the same text, so an ensemble would be fitted "
+                "on what its members have already seen. Give that text once."
             )
 
 

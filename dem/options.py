@@ -27,7 +27,7 @@ class Member(NamedTuple):
     one_a_corpus: bool = False  # with several training corpora, a copy also trains on each alone
 
 
-def _listed(names: str | Iterable[Any]) -> list[Any]:
+def listed(names: str | Iterable[Any]) -> list[Any]:
     return (
         [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
     )
@@ -60,7 +60,7 @@ class Options:
 
     def members(self) -> dict[str, Member]:
         """The pool's learners, then those named one by one. With neither, the classic pool."""
-        learners = _listed(self.learners)
+        learners = listed(self.learners)
         pool = self.pool or (None if learners else "classic")
         entries = pool_entries(pool, self.settings) if pool else []
         members = [self._member(entry) for entry in entries]
@@ -90,7 +90,7 @@ class Options:
             "none": (),
             ORACLE: (),
         }
-        names = (name for given in _listed(self.ensembles) for name in expansions.get(given, [given]))
+        names = (name for given in listed(self.ensembles) for name in expansions.get(given, [given]))
         return list(dict.fromkeys(names))
 
     def combiners(self) -> dict[str, Combiner]:
@@ -101,9 +101,9 @@ class Options:
             combiner.validate()
             settings = combiner.settings()
             if "predictors" in settings:
-                given = _listed(self.predictors if name in _TAKE_PREDICTORS else ()) or settings["predictors"]
+                given = listed(self.predictors if name in _TAKE_PREDICTORS else ()) or settings["predictors"]
                 defaults = make_combiner(name).settings()["predictors"]
-                chosen = [p for one in _listed(given) for p in (defaults if one == "default" else [one])]
+                chosen = [p for one in listed(given) for p in (defaults if one == "default" else [one])]
                 combiners[name] = type(combiner)(**settings | {"predictors": tuple(chosen)})
         return combiners
 

@@ -56,7 +56,8 @@ def each_on_cluster(
 ) -> Iterator[tuple[int, T]]:
     """Yield each task's index and result as they finish. A lost worker's tasks go to the others."""
     with _connected(address) as client:
-        waiting, running, indices = enumerate(tasks), as_completed(loop=client.loop), {}
+        waiting, running = enumerate(tasks), as_completed(loop=client.loop)
+        indices: dict[Any, int] = {}
 
         def send_more() -> None:
             room = _TASKS_A_THREAD * max(1, sum(client.nthreads().values())) - len(indices)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from corpora.model import OUTSIDE, Sentence
 from learners.features import word_numbers
 from learners.prediction import Prediction
+from learners.tagset import repaired
 
 POOL = "pool"  # what the members' mean is called
 
@@ -67,8 +68,15 @@ class Panel:
     @cached_property
     def pool(self) -> Prediction:
         """The mean of the members' confidences."""
-        mean = np.mean([member.confidences for member in self.members.values()], axis=0)
-        return replace(Prediction.from_confidences(self.offsets, self._first.labels, mean), words=self.words)
+        members = self.members.values()
+        mean = np.zeros_like(self._first.confidences)
+        columns = mean[:, ::2] if self.io else mean  # O and each I- stand for the classes
+        for member in members:
+            columns += member.class_confidences if self.io else member.confidences
+        mean /= len(members)
+        return Prediction(
+            self.types, mean, repaired(mean.argmax(axis=1), self.offsets), self.offsets, self.words
+        )
 
     @property
     def pool_confidences(self) -> NDArray:

@@ -54,10 +54,11 @@ Text = tuple[
 
 @lru_cache(maxsize=1 << 17)
 def word_features(word: str, pos: str | None = None) -> WordFeatures:
-    plain = undiacritised(word).lower()
+    cased = undiacritised(word)
+    plain = cased.lower()
     normal = normalise(word)
     clitics, stem = split_clitics(normal)
-    shape = _SHAPE.sub(lambda run: " Xxa0"[run.lastindex or 0], undiacritised(word))[:5]
+    shape = _SHAPE.sub(lambda run: " Xxa0"[run.lastindex or 0], cased)[:5]
     return WordFeatures(
         plain, normal, stem, clitics,
         plain[:1], plain[:2], plain[:3], plain[-1:], plain[-2:], plain[-3:],

@@ -58,7 +58,10 @@ class Prediction:
             tags = chain.viterbi(np.log(table + _FLOOR), allowed, offsets, opening)
         else:
             tags = table.argmax(axis=1)
-        return cls(types, table, tagset.repaired(tags, offsets), offsets)
+        tags = tagset.repaired(tags, offsets)
+        if not (ids % 2).any():
+            _split_off_begins(table, tags, offsets)
+        return cls(types, table, tags, offsets)
 
     @classmethod
     def from_spans(cls, sentences: Sequence[Sentence]) -> "Prediction":
@@ -175,6 +178,15 @@ class Prediction:
     @classmethod
     def restore(cls, state: Mapping[str, Any]) -> "Prediction":
         return cls(tuple(state["types"]), state["confidences"], state["tags"], state["offsets"])
+
+
+def _split_off_begins(table: NDArray, tags: NDArray, offsets: NDArray) -> None:
+    """Confidence in a bare type is confidence in its B-, unless the token before has that type."""
+    before = np.append(0, tagset.classes_of(tags))
+    before[offsets] = 0
+    continues = before[:-1, None] == np.arange(1, table.shape[1] // 2 + 1)
+    table[:, 1::2] = table[:, 2::2] * ~continues
+    table[:, 2::2] *= continues
 
 
 def align(predictions: Sequence[Prediction]) -> list[Prediction]:

@@ -22,7 +22,7 @@ def tag_ids(labels: Iterable[str], types: Sequence[str]) -> NDArray:
 
 
 def offsets_of(sentences: Iterable[Sentence]) -> NDArray:
-    return np.array([0, *accumulate(map(len, sentences))], dtype=np.int64)
+    return np.array([0, *accumulate([len(sentence.tokens) for sentence in sentences])], dtype=np.int64)
 
 
 def encode(sentences: Sequence[Sentence], types: Sequence[str]) -> NDArray:

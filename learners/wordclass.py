@@ -1,6 +1,6 @@
 """A small rule-based tagger of coarse Arabic word classes, for corpora without parts of speech."""
 
-import regex
+import re
 
 from corpora.arabic import is_arabic, undiacritised
 
@@ -40,26 +40,25 @@ def _one_of(words: str) -> str:
 
 
 # The first pattern that matches the whole word decides.
-_RULES = [
-    (word_class, regex.compile(pattern))
-    for word_class, pattern in (
-        (PRONOUN, f"[وف]?{_one_of(_PRONOUNS)}"),
-        (PARTICLE, f"[وف]?{_one_of(f'{_PREPOSITIONS} {_PARTICLES}')}"),
-        (PARTICLE, f"[وف]?{_one_of('في من عن إلي علي مع عند بين ب ل أن إن لأن لكن')}{_OBJECTS}"),
-        (NUMBER, f"[وف]?{_one_of(_NUMBERS)}"),
-        (VERB, f"[وف]?{_one_of(_PAST_VERBS)}(?:ت|وا|نا)?{_OBJECTS}?"),
-        (NOUN, "[وف]?(?:[بك]?ال|لل).+|.+(?:ة|ات|اء)|يوم.*"),
-        (VERB, "[وف]?[سل]?ي...+|[وف]?است...(?:ت)?|..+وا|[^ب]..+[^يو]ت|[وف]?س?ت(?:ت..+|ست..+|[^ا][^ا].?)"),
-    )
-]
+_RULES = (
+    (PRONOUN, f"[وف]?{_one_of(_PRONOUNS)}"),
+    (PARTICLE, f"[وف]?{_one_of(f'{_PREPOSITIONS} {_PARTICLES}')}"),
+    (PARTICLE, f"[وف]?{_one_of('في من عن إلي علي مع عند بين ب ل أن إن لأن لكن')}{_OBJECTS}"),
+    (NUMBER, f"[وف]?{_one_of(_NUMBERS)}"),
+    (VERB, f"[وف]?{_one_of(_PAST_VERBS)}(?:ت|وا|نا)?{_OBJECTS}?"),
+    (NOUN, "[وف]?(?:[بك]?ال|لل).+|.+(?:ة|ات|اء)|يوم.*"),
+    (VERB, "[وف]?[سل]?ي...+|[وف]?است...(?:ت)?|..+وا|[^ب]..+[^يو]ت|[وف]?س?ت(?:ت..+|ست..+|[^ا][^ا].?)"),
+)
+_ANY_RULE = re.compile("|".join(f"({pattern})" for _, pattern in _RULES))
 
 
 def word_class(word: str) -> str:
     """From the spelling alone. Adjectives and proper names count as nouns."""
     plain = undiacritised(word)
-    if not any(character.isalpha() for character in plain):
-        return NUMBER if any(character.isdigit() for character in plain) else PUNCTUATION
+    if not any(map(str.isalpha, plain)):
+        return NUMBER if any(map(str.isdigit, plain)) else PUNCTUATION
     if not is_arabic(plain):
         return FOREIGN
     first = plain.split()[0]  # a ligature such as ﷺ stands for several words
-    return next((name for name, rule in _RULES if rule.fullmatch(first)), NOUN)
+    found = _ANY_RULE.fullmatch(first)
+    return _RULES[found.lastindex - 1][0] if found and found.lastindex else NOUN

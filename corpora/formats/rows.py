@@ -22,10 +22,9 @@ class Table:
     rows: list[list[str]]
     offsets: list[int]  # sentence i is rows offsets[i] to offsets[i + 1]
     notes: tuple[str, ...] = ()
-    padding: str = " "  # taken off a cell's ends, unless the cell holds nothing else
 
     def column(self, index: int) -> list[str]:
-        return [cells[index].strip(self.padding) or cells[index] for cells in self.rows]
+        return [cells[index].strip(" ") or cells[index] for cells in self.rows]
 
     def tags(self, mapping: Mapping[str, str], index: int | None = None) -> tuple[list[str], list[Flaw]]:
         """Each token's tag with its spelling mended, O for a broken one; and the doubtful tags."""
@@ -150,8 +149,7 @@ def _fitted(path: Path, line: int, cells: list[str], columns: Columns) -> list[s
 
 
 def corpus_from_rows(path: Path, rows: Sequence[Row], mapping: Mapping[str, str]) -> Corpus:
-    """With each token exactly as its cell has it."""
-    return replace(table_of(path, rows), padding="").corpus(mapping)
+    return table_of(path, rows).corpus(mapping)
 
 
 def token_rows(sentence: Sentence, scheme: str) -> Iterator[tuple[str, ...]]:

@@ -21,6 +21,7 @@ _COMMANDS = {
     "export": "Write tables as CSV, Markdown or LaTeX, or an ensemble's as ARFF.",
     "tag": "Find the names in books, and write them out or index them.",
     "explain": "Show why a model found each name in a short text.",
+    "suggest": "Pick the sentences of a book that are most worth labelling.",
     "score": "Score a tagger's output against gold labels.",
     "combine": "Make ensembles of other taggers' output files.",
     "corpora": "List, inspect, fetch, add and convert corpora.",

@@ -9,7 +9,7 @@ import click
 from corpora.labels import parse_map
 
 
-def _together(*options: Callable) -> Callable:
+def together(*options: Callable) -> Callable:
     def apply(command: Callable) -> Callable:
         for option in reversed(options):
             command = option(command)
@@ -36,7 +36,7 @@ def _settings(
 
 
 encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="Of your text files.")
-reading_options = _together(
+reading_options = together(
     click.option(
         "--map",
         "mapping",
@@ -61,12 +61,12 @@ settings_option = click.option(
     callback=_settings,
     help="A setting of a learner or an ensemble, as in crf.c2=0.5.",
 )
-worker_options = _together(
+worker_options = together(
     click.option("--jobs", type=click.IntRange(1), help="Processes. [default: one a core]"),
     click.option("--threads", type=click.IntRange(1), default=1, show_default=True, help="For each process."),
     click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster."),
 )
-training_options = _together(
+training_options = together(
     click.option("--dev", metavar="CORPUS", help="Development data, for learners that stop early."),
     click.option("--adapt", metavar="CORPUS", help="A small labelled sample of the text to be tagged."),
     click.option("--pool", metavar="NAME", help="classic, paper or best. [default: classic]"),

@@ -11,24 +11,24 @@ import click
 
 from corpora.files import atomic, check_new_file
 from corpora.writing import write_text
-from dem.cli.common import _together
+from dem.cli.common import together
 from dem.cli.display import console, print_table
 from experiments.exports import SUFFIXES
 from experiments.scores import LEVELS
 from experiments.tables import Analysis
 
-scope_options = _together(
+scope_options = together(
     click.option("--slice", metavar="[A:B]", help="Score only this part of the test text, as in '[25%:]'."),
     click.option("--level", type=click.Choice(LEVELS), help="[default: token for IO tags, else span]"),
 )
-format_options = _together(
+format_options = together(
     click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores as fractions."),
     click.option("--to", type=click.Choice(list(SUFFIXES)), help="Give the tables in this format."),
     click.option(
         "--table", "tables", multiple=True, metavar="NAME", help="Only this table. May be repeated."
     ),
 )
-file_options = _together(
+file_options = together(
     click.option("--out", type=click.Path(path_type=Path), help="A file, or a folder for one file a table."),
     click.option("--force", is_flag=True, help="Replace files that exist."),
 )

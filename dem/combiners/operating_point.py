@@ -15,7 +15,7 @@ from experiments.scores import headline_level, tally
 from learners.prediction import Prediction
 
 _WEIGHTS = (0.25, 0.35, 0.5, 0.7, 1.0)
-_AFFORDABLE_F1 = {"token": 0.003, "span": 0.0}  # leaning further gives spans wrong extents, not recall
+_AFFORDABLE_TOKEN_F1 = 0.003  # not for spans, where leaning further gives wrong extents rather than recall
 
 
 def weights_to_try(o_weight: float) -> tuple[float, ...]:
@@ -35,6 +35,8 @@ def f1_of(predictions: Sequence[Prediction], panel: Panel, gold: NDArray) -> NDA
     return np.array([tally(wanted, found, headline_level(panel.io), panel.io).f1 for found in predictions])
 
 
-def first_affordable(f1: NDArray, io: bool) -> int:
-    """The first candidate whose F1 is close to the best."""
-    return int(np.argmax(f1 >= f1.max() - _AFFORDABLE_F1[headline_level(io)]))
+def first_affordable(f1: NDArray, panel: Panel, gold: NDArray) -> int:
+    """The first candidate whose F1 is within half a standard error of the best, or a little more by token."""
+    scored = np.count_nonzero(gold if panel.io else gold % 2)
+    half_error = np.sqrt(f1.max() * (1 - f1.max()) / max(scored, 1)) / 2
+    return int(np.argmax(f1 >= f1.max() - max(half_error, _AFFORDABLE_TOKEN_F1 * panel.io)))

@@ -71,7 +71,7 @@ class DemPlus(Combiner):
         predictions = [
             Prediction.from_confidences(panel.offsets, panel.labels, shares) for shares in adjusted
         ]
-        self.o_weight_ = tried[first_affordable(f1_of(predictions, panel, gold), panel.io)]
+        self.o_weight_ = tried[first_affordable(f1_of(predictions, panel, gold), panel, gold)]
         return self
 
     def _adjusted(self, panel: Panel, shares: NDArray, o_weight: float) -> NDArray:

@@ -62,7 +62,7 @@ class Dem(PaperDem):
         tried = weights_to_try(self.o_weight)
         members = f1_of(list(panel.members.values()), panel, gold)
         trees = f1_of([cross_validated(weight) for weight in tried], panel, gold)
-        chosen = first_affordable(np.append(trees, members.max()), panel.io)
+        chosen = first_affordable(np.append(trees, members.max()), panel, gold)
         if chosen < len(tried):
             self.o_weight_, self.tree_ = tried[chosen], grow(tried[chosen], slice(None))
         else:

@@ -25,6 +25,8 @@ _LETTERS_AN_END = 8  # a longer word is read without its middle
 
 @dataclass(kw_only=True)
 class LstmLearner(WordLearner):
+    file_settings = ("vectors", "encoder")
+
     hidden: int = 400
     character_size: int = 50
     case_size: int = 25
@@ -39,6 +41,9 @@ class LstmLearner(WordLearner):
         self._require("layer", self.layer >= 0, "0 or more")
         if self.encoder:
             frozen.check_encoder(self.encoder, self.layer)
+
+    def outside_version(self) -> str:
+        return find_model(self.encoder).version if self.encoder else ""
 
     def _prepare(self, sentences: Sequence[Sentence]) -> None:
         super()._prepare(sentences)

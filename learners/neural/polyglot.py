@@ -27,6 +27,8 @@ from learners.prediction import Prediction
 class PolyglotLearner(Learner):
     """Learns nothing from the corpus but the names of its types."""
 
+    file_settings = ("folder",)
+
     folder: str = ""
     language: str = "ar"
     labels: Any = None

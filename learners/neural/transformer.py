@@ -22,6 +22,7 @@ from learners.neural.tuned import ReadyTagger, TunedWords, ready_tags
 @dataclass(kw_only=True)
 class TransformerLearner(NeuralLearner):
     name = "transformer"
+    file_settings = ("model",)
 
     model: str = "FacebookAI/xlm-roberta-base"
     mode: str = "frozen"
@@ -45,6 +46,9 @@ class TransformerLearner(NeuralLearner):
         frozen.check_encoder(self.model, self.layer)
         if self.mode == "ready":
             read_label_map(self.labels, ready_tags(find_model(self.model)), self.name)
+
+    def outside_version(self) -> str:
+        return find_model(self.model).version
 
     def fit(self, corpus: Corpus) -> Self:
         if self.mode != "ready":

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -28,6 +28,8 @@ _log = logging.getLogger("dem")
 @dataclass(kw_only=True)
 class WordLearner(NeuralLearner):
     """A learner that reads word embeddings."""
+
+    file_settings: ClassVar[tuple[str, ...]] = ("vectors",)
 
     vectors: str = ""
     vocabulary: int = 100_000

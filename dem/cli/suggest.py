@@ -1,0 +1,79 @@
+"""`dem suggest`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from corpora.alignment import loss_notes
+from corpora.errors import DemError
+from corpora.passages import Losses, Passage
+from corpora.reading import format_by_suffix
+from corpora.writing import write_passages
+from dem.cli.common import device_option, encoding_option, ensemble_option
+from dem.cli.destination import check_output, opened
+from dem.cli.display import console, showing_progress
+from dem.model import load
+from dem.suggesting import DEFAULT_SENTENCES, suggest_among
+from dem.tagging.sources import find_sources
+
+_FORMATS = ("doccano", "label-studio", "conll", "csv", "xlsx")
+
+
+@click.command()
+@click.argument("model_file", metavar="MODEL", type=click.Path(path_type=Path))
+@click.argument("inputs", nargs=-1, required=True, metavar="FILE...")
+@click.option("--sentences", type=click.IntRange(1), default=DEFAULT_SENTENCES, show_default=True)
+@click.option(
+    "--to",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="[default: by the suffix of --out, else doccano]",
+)
+@click.option("--out", type=click.Path(path_type=Path), help="The file to write. [default: print]")
+@click.option("--force", is_flag=True, help="Replace that file if it exists.")
+@ensemble_option
+@encoding_option
+@device_option
+def command(
+    model_file: Path,
+    inputs: tuple[str, ...],
+    sentences: int,
+    to: str | None,
+    out: Path | None,
+    force: bool,
+    ensemble: str | None,
+    encoding: str,
+    device: str,
+) -> None:
+    """Pick the sentences most worth labelling, best first, and write them with the model's labels.
+
+    Correct them in an annotation tool or a spreadsheet, and give the result to --adapt.
+    """
+    to = to or (format_by_suffix(out) if out and out.suffix else "doccano")
+    if to not in _FORMATS:
+        raise DemError(
+            f"The suffix of {out} names no format for labelling. Give --to: {', '.join(_FORMATS)}."
+        )
+    sources = find_sources(inputs, None, encoding)
+    check_output(out, to, force, [model_file, *(source.path for source in sources if source.path)])
+    model = load(model_file, device)
+    model = model.using(ensemble) if ensemble else model
+    with showing_progress() as progress:
+
+        def passages() -> Iterator[Passage]:
+            for done, source in enumerate(sources):
+                progress("Reading", done, len(sources))
+                yield from source.passages(model)
+
+        chosen = suggest_among(model, passages(), sentences)
+    if not chosen:
+        raise DemError(f"There is no text in {', '.join(inputs)}.")
+    losses = Losses()
+    with opened(out) as file:
+        write_passages(chosen, to, file, losses)
+    screen = console(stderr=True)
+    screen.print(
+        f"Chose {len(chosen):,} sentences{f' and wrote {out}' if out else ''}. Their labels are the model's."
+    )
+    for note in loss_notes(losses):
+        screen.print(note)

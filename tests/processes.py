@@ -1,0 +1,56 @@
+"""Real `dem` processes, and a learner that lets a test act while it is training."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from learners.svm import SvmLearner
+
+ROOT = Path(__file__).parent.parent
+DEM = [sys.executable, "-c", "from dem.cli import main; main()"]
+GATED = "svm=tests.processes:GatedSvm"
+
+
+@dataclass
+class GatedSvm(SvmLearner):
+    """Where GATE names a folder, it leaves its process id there and waits for a file named open."""
+
+    def fit(self, corpus):
+        if gate := os.environ.get("GATE"):
+            with tempfile.TemporaryDirectory():
+                Path(gate, f"{os.getpid()}.pid").touch()
+                wait_for(Path(gate, "open").exists)
+        return super().fit(corpus)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result
+
+
+def start(command, folder, **environment):
+    """A process with its own working, data, cache and temporary folders, unless `environment` says otherwise."""
+    (folder / "tmp").mkdir(parents=True, exist_ok=True)
+    own = {
+        "DEM_DATA": folder / "data",
+        "DEM_CACHE": folder / "cache",
+        "TMPDIR": folder / "tmp",
+        "PYTHONPATH": ROOT,
+    }
+    variables = {**os.environ, **{name: str(value) for name, value in (own | environment).items()}}
+    return subprocess.Popen(
+        list(map(str, command)),
+        cwd=folder,
+        env=variables,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        start_new_session=True,
+    )
