@@ -71,7 +71,7 @@ def _read(argument: str, role: Role | None, mapping: Mapping[str, str], encoding
         hint = " A slice is written like [:25%] or [1000:5000]." if whole.endswith("]") else ""
         raise DemError(f"There is no file {whole}.{hint}")
     corpus = replace(join([with_sentence_breaks(part) for part in parts]), name=argument)
-    return _slice(corpus, sliced[2], sliced[3]) if sliced else corpus
+    return slice_corpus(corpus, argument[len(whole) :]) if sliced else corpus
 
 
 def _splits(name: str, split: str, role: Role | None) -> list[str]:
@@ -84,7 +84,13 @@ def _splits(name: str, split: str, role: Role | None) -> list[str]:
     return [chosen]
 
 
-def _slice(corpus: Corpus, start: str, end: str) -> Corpus:
+def slice_corpus(corpus: Corpus, bounds: str) -> Corpus:
+    """The sentences within `bounds`, such as `[:25%]`, which count tokens."""
+    written = _SLICE.fullmatch(f"text{bounds}")
+    if not written or written[1] != "text":
+        raise DemError(f"A slice is written like '[25%:]' or '[1000:5000]', not {bounds!r}.")
+    start, end = written[2], written[3]
+
     def sentence(bound: str) -> int:
         share = bound.endswith("%")
         return sentence_at(corpus, float(bound[:-1]) * corpus.token_count / 100 if share else float(bound))

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from corpora.errors import DemError
-from corpora.loading import _SLICE, _slice
+from corpora.loading import slice_corpus
 from experiments.fingerprint import digest
 from experiments.run import Run
 
@@ -15,10 +14,7 @@ def sliced(run: Run, part: str | None) -> Run:
     if part is None:
         return run
     bounds = f"[{part.strip().removeprefix('[').removesuffix(']')}]"
-    written = _SLICE.fullmatch(f"text{bounds}")
-    if not written:
-        raise DemError(f"A slice is written like [25%:] or [1000:5000], not {part!r}.")
-    test = _slice(replace(run.test, name=run.test.name + bounds), written[2], written[3])
+    test = slice_corpus(replace(run.test, name=run.test.name + bounds), bounds)
     start = next(index for index, sentence in enumerate(run.test) if sentence is test.sentences[0])
     kept = range(start, start + len(test))
     systems = {name: replace(s, prediction=s.prediction.select(kept)) for name, s in run.systems.items()}

@@ -33,7 +33,11 @@ def neighbour(prediction: Prediction, label: str, distance: int) -> NDArray:
 
 def elsewhere(prediction: Prediction, label: str) -> NDArray:
     """The mean confidence in a type at the same word's nearest other mentions; its own if it has none."""
-    own = prediction.class_confidences[:, prediction.types.index(label) + 1]
+    return at_other_mentions(prediction, prediction.class_confidences[:, prediction.types.index(label) + 1])
+
+
+def at_other_mentions(prediction: Prediction, own: NDArray) -> NDArray:
+    """For each token, the mean of these values at the same word's nearest other mentions."""
     if prediction.words is None:
         return own
     order = prediction.word_order

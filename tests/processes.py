@@ -36,7 +36,7 @@ def wait_for(condition, seconds=120):
 
 
 def start(command, folder, **environment):
-    """A process with its own working, data, cache and temporary folders, unless `environment` says otherwise."""
+    """A process with its own working, data, cache and temporary folders."""
     (folder / "tmp").mkdir(parents=True, exist_ok=True)
     own = {
         "DEM_DATA": folder / "data",

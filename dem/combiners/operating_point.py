@@ -15,7 +15,7 @@ from experiments.scores import headline_level, tally
 from learners.prediction import Prediction
 
 _WEIGHTS = (0.25, 0.35, 0.5, 0.7, 1.0)
-_AFFORDABLE_TOKEN_F1 = 0.003  # not for spans, where leaning further gives wrong extents rather than recall
+_AFFORDABLE_TOKEN_F1 = 0.005  # not for spans, where leaning further gives wrong extents rather than recall
 
 
 def weights_to_try(o_weight: float) -> tuple[float, ...]:

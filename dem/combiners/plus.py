@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from corpora.errors import DemError
 from dem.combiners.base import Combiner
 from dem.combiners.evidence import predictor_columns, telling_rows
 from dem.combiners.operating_point import blocks, f1_of, first_affordable, weights_to_try
@@ -14,6 +15,7 @@ from dem.trees.forest import Forest
 from experiments.panel import Panel
 from learners.base import require_positive
 from learners.prediction import Prediction
+from predictors.context import at_other_mentions
 
 _BLOCKS = 4
 _HALF_TRUST = 50  # with this many entity tokens to learn from, the forest and the members' mean count alike
@@ -26,6 +28,7 @@ class DemPlus(Combiner):
     predictors: Sequence[str] = ("elsewhere", "before", "after")
     trees: int = 60
     o_weight: float = 0.0
+    consistency: float = 0.3  # how far a decision moves towards those on the same word elsewhere
     seed: int = 0
 
     kind = "dynamic"
@@ -33,6 +36,8 @@ class DemPlus(Combiner):
     def validate(self) -> None:
         require_positive("dem-plus", trees=self.trees)
         weights_to_try(self.o_weight)
+        if not 0 <= self.consistency <= 1:
+            raise DemError(f"dem-plus.consistency must be from 0 to 1, not {self.consistency}.")
 
     def _table(self, panel: Panel) -> NDArray:
         confidences = panel.confidences.reshape(len(panel.votes), len(panel.members) * len(panel.labels))
@@ -65,7 +70,7 @@ class DemPlus(Combiner):
             )
             trees += grown
         self.forest_ = vars(Forest.of(trees))
-        self.trust_ = np.count_nonzero(gold) / (np.count_nonzero(gold) + _HALF_TRUST)
+        self.trust_ = 1 - _HALF_TRUST / (_HALF_TRUST + int(np.count_nonzero(gold)))
         tried = weights_to_try(self.o_weight)
         adjusted = (self._adjusted(panel, held_out, weight) for weight in tried)
         predictions = [
@@ -76,6 +81,9 @@ class DemPlus(Combiner):
 
     def _adjusted(self, panel: Panel, shares: NDArray, o_weight: float) -> NDArray:
         mixed = self.trust_ * shares + (1 - self.trust_) * panel.pool_confidences
+        if panel.io:  # on spans it measured no better
+            elsewhere = np.column_stack([at_other_mentions(panel.pool, column) for column in mixed.T])
+            mixed += self.consistency * (elsewhere - mixed)
         mixed[:, 0] *= o_weight
         return mixed / np.maximum(mixed.sum(axis=1, keepdims=True), 1e-12)
 

@@ -16,6 +16,7 @@ from dem.trees.tree import Tree
 from experiments.panel import POOL, Panel
 from learners.prediction import Prediction
 from learners.tagset import without_orphans
+from predictors.registry import PAPER_PREDICTORS
 
 _BLOCKS = 3
 
@@ -24,7 +25,7 @@ _BLOCKS = 3
 class Dem(PaperDem):
     confidence: float = 0.05
     min_cases: float = 0.0  # 0: by the size of the table
-    predictors: Sequence[str] = ("MCT", "DCT", "span", "entity", "elsewhere")
+    predictors: Sequence[str] = (*PAPER_PREDICTORS, "span", "entity", "elsewhere")
     o_weight: float = 0.0  # 0: chosen by cross-validation
     whole_spans: bool = True
 
