@@ -40,14 +40,14 @@ def windows(sizes: Sequence[int], room: int) -> Iterator[Window]:
 
 
 class Subwords:
-    def __init__(self, tokenizer: Any, config: Any) -> None:
+    def __init__(self, tokenizer: Any, config: Any, most: int = _MOST_POSITIONS) -> None:
         self.tokenizer = tokenizer
         probe = tokenizer("a", return_special_tokens_mask=True)
         ids, special = probe["input_ids"], probe["special_tokens_mask"]
         self._opening, self._closing = ids[: special.index(0)], ids[len(ids) - special[::-1].index(0) :]
         # Some tokenizers state no limit, and RoBERTa's kin list two positions more than they take.
-        listed = getattr(config, "max_position_embeddings", _MOST_POSITIONS)
-        positions = min(tokenizer.model_max_length, listed - 2, _MOST_POSITIONS)
+        listed = getattr(config, "max_position_embeddings", most)
+        positions = min(tokenizer.model_max_length, listed - 2, most)
         self._room = positions - len(self._opening) - len(self._closing)
 
     def pieces(self, words: Sequence[str]) -> list[list[int]]:

@@ -12,11 +12,13 @@ from learners.neural.network import Dropout, Network, Reader
 from learners.neural.subwords import Subwords
 from learners.prediction import Prediction
 
+_POSITIONS = 128  # taggers learn from sentences, and go wrong at positions that no sentence reached
+
 
 class TunedWords(Reader):
     def __init__(self, model: Pretrained, config: Any, dropout: float) -> None:
         super().__init__()
-        self.subwords, self.size = Subwords(model.tokenizer(), config), config.hidden_size
+        self.subwords, self.size = Subwords(model.tokenizer(), config, _POSITIONS), config.hidden_size
         self.encoder = model.network("AutoModel", config=config, dtype=torch.float32)
         self.dropout = Dropout(dropout)
 
@@ -33,7 +35,7 @@ class ReadyTagger(Network):
         super().__init__()
         self.labels = labels
         self.tagger = model.network("AutoModelForTokenClassification", dtype=torch.float32)
-        self.subwords = Subwords(model.tokenizer(), self.tagger.config)
+        self.subwords = Subwords(model.tokenizer(), self.tagger.config, _POSITIONS)
 
     def loss(self, batch: Batch) -> Tensor:
         raise TypeError("A ready model is not trained.")

@@ -181,3 +181,17 @@ def test_a_ready_model_gives_its_own_probabilities_under_the_corpus_types(tagger
 def test_bad_label_maps(tagger, labels, message):
     with pytest.raises(DemError, match=message):
         make_learner("transformer", {"model": tagger, "mode": "ready", "labels": labels}).validate()
+
+
+@pytest.mark.skipif(not os.environ.get("DEM_TEST_HUB"), reason="DEM_TEST_HUB=1 allows downloads from the hub")
+def test_real_models_from_the_hub(tiny):
+    xlmr = find_model("FacebookAI/xlm-roberta-base")
+    subwords = Subwords(xlmr.tokenizer(), xlmr.load("AutoConfig"))
+    assert subwords.pieces(["\u200f", "\ufeff", "", "</s>"]) == [[subwords.tokenizer.unk_token_id]] * 4
+
+    settings = {"model": "dslim/bert-base-NER", "mode": "ready", "labels": "LOC=place,ORG=O,MISC=O"}
+    words = ("Michelle", "Harper", "lived", "in", "New", "York", "then") * 100  # two windows
+    [spans] = make_learner("transformer", settings).fit(tiny).predict([Sentence(words)]).spans()
+    assert list(spans) == [
+        s for i in range(0, 700, 7) for s in [(i, i + 2, "person"), (i + 4, i + 6, "place")]
+    ]
