@@ -47,8 +47,8 @@ def _variants(name: str, settings: Mapping[str, Any], panel: Panel) -> Iterator[
 def _refit(
     name: str, settings: Mapping[str, Any], members: Sequence[str], held_out: HeldOut, test: Panel
 ) -> Prediction:
-    panel = held_out.panel.only(members)
     combiner = type(make_combiner(name))(**settings)
+    panel = held_out.fitting(combiner.shifted).only(members)
     return combiner.fit(panel, panel.codes(held_out.gold)).predict(test.only(members))
 
 

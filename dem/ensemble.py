@@ -44,7 +44,7 @@ class Ensemble:
 
 
 def _fit(combiner: Combiner, held_out: HeldOut) -> Ensemble:
-    panel, gold = held_out.panel, held_out.gold
+    panel, gold = held_out.fitting(combiner.shifted), held_out.gold
     combiner.fit(panel, panel.codes(gold))
     spread = np.arange(0, len(gold.lengths), 1 + len(gold.lengths) // _CALIBRATION_SENTENCES)
     sample = panel.select(spread)

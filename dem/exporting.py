@@ -26,7 +26,10 @@ def arff_files(run: Run, ensemble: str | None = None) -> dict[str, Iterator[str]
         raise DemError(
             f"{name} doesn't learn from a table. Name another with --ensemble, such as dem or c45."
         )
-    sides = {"train": (run.held_out.panel, run.held_out.gold), "test": (run.panel, run.gold)}
+    sides = {
+        "train": (run.held_out.fitting(combiner.shifted), run.held_out.gold),
+        "test": (run.panel, run.gold),
+    }
     golds = Panel.of({side: gold for side, (_, gold) in sides.items()}, run.panel.types, run.panel.io)
     return {
         f"{side}.arff": arff_chunks(table(panel), golds.categorical(golds.codes(gold)), name)

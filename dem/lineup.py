@@ -9,7 +9,7 @@ from corpora.model import Corpus, join
 from dem.inputs import Inputs
 from dem.options import Member
 from experiments.fitting import Job
-from experiments.folds import contiguous_folds
+from experiments.folds import contiguous_folds, sharing_few_names
 
 ADAPT = "adapt"
 _ADAPT_FOLDS = 5  # the sample is small, so folds are cheap and each sentence counts
@@ -22,6 +22,7 @@ class Seat:
     member: Member
     folds: Sequence[Job]
     final: Job
+    shifted: Sequence[Job] = ()  # like `folds`, on training text that shares few names with them
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,22 @@ def line_up(members: Mapping[str, Member], inputs: Inputs, folds: int | None) ->
     # Each fold takes its share of every training corpus.
     cuts = list(zip(*(contiguous_folds(part, folds) for part in inputs.parts), strict=True)) if folds else []
     texts = [join([held for _, held in cut]) for cut in cuts]
-    seats = {}
-    for name, (member, own) in _sources(members, inputs.parts).items():
-        rests = [join([cut[index][0] for index in own]) for cut in cuts]
-        jobs = [Job(member.learner, rest, text) for rest, text in zip(rests, texts, strict=True)]
-        seats[name] = Seat(member, jobs, _final(member, [inputs.parts[index] for index in own], test))
+    rests = [[rest for rest, _ in cut] for cut in cuts]
+    shrunk = [[sharing_few_names(rest, held) for rest, held in cut] for cut in cuts]
+
+    def jobs(member: Member, own: Sequence[int], training: Sequence[Sequence[Corpus]]) -> list[Job]:
+        joined = (join([parts[index] for index in own]) for parts in training)
+        return [Job(member.learner, rest, text) for rest, text in zip(joined, texts, strict=True)]
+
+    seats = {
+        name: Seat(
+            member,
+            jobs(member, own, rests),
+            _final(member, [inputs.parts[index] for index in own], test),
+            jobs(member, own, shrunk) if shrunk != rests else (),
+        )
+        for name, (member, own) in _sources(members, inputs.parts).items()
+    }
     return Lineup(seats, join(texts) if texts else None)
 
 

@@ -4,6 +4,7 @@ import copy
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from corpora.errors import DemError
@@ -15,7 +16,7 @@ from dem.lineup import line_up
 from dem.model import Model
 from dem.options import Member, Options
 from experiments.fingerprint import versions
-from experiments.fitting import run_jobs
+from experiments.fitting import Job, run_jobs
 from experiments.panel import Panel
 from experiments.run import HeldOut
 from learners.prediction import Prediction
@@ -64,29 +65,39 @@ def fit_all(train: Source | Sequence[Source], test: Source | None, options: Opti
 
     lineup = line_up(learners, inputs, options.folds if combiners else None)
     seats = lineup.seats
-    jobs = [(name, job) for name, seat in seats.items() for job in (*seat.folds, seat.final)]
-    outcomes = run_jobs([job for _, job in jobs], workers, options.progress)
-    own = {name: [o for (owner, _), o in zip(jobs, outcomes, strict=True) if owner == name] for name in seats}
-    tagged = {name: Prediction.concatenate([outcome.prediction for outcome in own[name]]) for name in seats}
-    held = len(lineup.held_out or ())
-    on_test = {name: all_.select(range(held, len(all_.lengths))) for name, all_ in tagged.items()}
+    jobs = [job for seat in seats.values() for job in (*seat.folds, *seat.shifted, seat.final)]
+    outcomes = dict(zip(jobs, run_jobs(jobs, workers, options.progress), strict=True))
 
+    def tagged(own: Sequence[Job]) -> Prediction:
+        return Prediction.concatenate([outcomes[job].prediction for job in own])
+
+    held = len(lineup.held_out or ())
+    all_text = {name: tagged([*seat.folds, seat.final]) for name, seat in seats.items()}
+    on_test = {name: found.select(range(held, len(found.lengths))) for name, found in all_text.items()}
     held_out, ensembles = None, {}
     if lineup.held_out:
         text = lineup.held_out.sentences
-        on_held_out = {name: prediction.select(range(held)) for name, prediction in tagged.items()}
-        held_out = HeldOut(Panel.of(on_held_out, inputs.types, inputs.io, text), Prediction.from_spans(text))
+        panel = partial(Panel.of, types=inputs.types, io=inputs.io, text=text)
+        shifted = {name: tagged(seat.shifted) for name, seat in seats.items() if seat.shifted}
+        ordinary = {name: found.select(range(held)) for name, found in all_text.items()}
+        held_out = HeldOut(panel(ordinary), Prediction.from_spans(text), panel(shifted) if shifted else None)
         ensembles = fit_ensembles(combiners, held_out, workers, options.progress)
     members = {name: seat.member for name, seat in seats.items()}
     info = {
         "settings": _settings(members, combiners, options),
         "data": inputs.summary(),
         "versions": versions(),
-        "fits": {"trained": sum(outcome.trained for outcome in outcomes), "all": len(outcomes)},
+        "fits": {"trained": sum(outcome.trained for outcome in outcomes.values()), "all": len(outcomes)},
         "notes": inputs.notes(),
     }
     return Trained(
-        inputs, members, {name: own[name][-1].state for name in seats}, on_test, held_out, ensembles, info
+        inputs,
+        members,
+        {name: outcomes[seat.final].state for name, seat in seats.items()},
+        on_test,
+        held_out,
+        ensembles,
+        info,
     )
 
 

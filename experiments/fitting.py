@@ -21,7 +21,7 @@ from learners.prediction import Prediction
 from learners.tagset import offsets_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
     learner: Learner  # unfitted
     train: Corpus
@@ -83,8 +83,11 @@ def run_jobs(jobs: Sequence[Job], workers: Workers, progress: Progress) -> list[
         states[index] = kept and kept["state"]
         if kept and (predicted := recall("predictions", text_keys[index])):
             outcomes[index] = Outcome(Prediction.restore(predicted), states[index])
+    twins: dict[Any, list[int]] = {}  # jobs that come to the same are done once
+    for index in sorted({*range(len(jobs))} - outcomes.keys()):
+        twins.setdefault((text_keys[index] or index, jobs[index].keep_learner), []).append(index)
     # The largest first, so that no worker is left alone with a long job at the end.
-    pending = sorted({*range(len(jobs))} - outcomes.keys(), key=lambda index: -jobs[index].train.token_count)
+    pending = sorted(twins.values(), key=lambda same: -jobs[same[0]].train.token_count)
     progress("Training learners", len(outcomes), len(jobs))
     parcels = {
         identity: packed(
@@ -92,12 +95,13 @@ def run_jobs(jobs: Sequence[Job], workers: Workers, progress: Progress) -> list[
         )
         for identity, learner in learners.items()
     }
-    tasks = [(jobs[index], states[index], parcels[id(jobs[index].learner)]) for index in pending]
+    tasks = [(jobs[index], states[index], parcels[id(jobs[index].learner)]) for index, *_ in pending]
     for position, outcome in workers.each(_work, tasks):
-        index = pending[position]
+        index, *others = pending[position]
         if outcome.trained and jobs[index].keep_learner:
             remember("learners", learner_keys[index], {"state": outcome.state})
         remember("predictions", text_keys[index], outcome.prediction.state())
         outcomes[index] = outcome if outcome.trained else replace(outcome, state=states[index])
+        outcomes |= dict.fromkeys(others, replace(outcomes[index], trained=False))
         progress("Training learners", len(outcomes), len(jobs))
     return [outcomes[index] for index in range(len(jobs))]

@@ -6,6 +6,9 @@ from corpora.errors import DemError
 from corpora.model import Corpus
 from corpora.splitting import sentence_at
 
+_UNSEEN_NAMES = 0.06  # of the entity tokens; about what a new book in the same genre has
+_LEAST_TOKENS = 10_000
+
 
 def contiguous_folds(corpus: Corpus, count: int) -> list[tuple[Corpus, Corpus]]:
     """For each fold, the rest of the corpus and the fold itself. Folds have about equally many tokens."""
@@ -26,3 +29,18 @@ def contiguous_folds(corpus: Corpus, count: int) -> list[tuple[Corpus, Corpus]]:
         )
         for start, end in pairwise([*cuts, len(corpus)])
     ]
+
+
+def sharing_few_names(rest: Corpus, fold: Corpus) -> Corpus:
+    """`rest`, halved until a learner trained on it meets unseen names in `fold` as it will in use.
+
+    Some corpora repeat their names so much that even contiguous folds are nearly all familiar.
+    """
+    names = [token for s in fold for start, end, _ in s.spans for token in s.tokens[start:end]]
+    while rest.token_count >= 2 * _LEAST_TOKENS and len(rest) >= 4:
+        known = {token for sentence in rest for token in sentence.tokens}
+        if sum(name not in known for name in names) >= _UNSEEN_NAMES * len(names):
+            break
+        quarter = len(rest) // 4
+        rest = rest.with_sentences(rest.sentences[quarter:-quarter])
+    return rest

@@ -29,6 +29,10 @@ class HeldOut:
 
     panel: Panel
     gold: Prediction
+    shifted: Panel | None = None  # the same from members that saw fewer of its names, if they saw too many
+
+    def fitting(self, shifted: bool) -> Panel:
+        return self.shifted if shifted and self.shifted else self.panel
 
 
 @dataclass(frozen=True, repr=False)

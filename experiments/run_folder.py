@@ -104,7 +104,8 @@ def _state(run: Run) -> dict[str, Any]:
         },
         "held_out": held_out
         and {
-            "members": {name: member.state() for name, member in held_out.panel.members.items()},
+            "members": _member_states(held_out.panel),
+            "shifted_members": held_out.shifted and _member_states(held_out.shifted),
             "io": held_out.panel.io,
             "words": held_out.panel.words,
             "gold": held_out.gold.state(),
@@ -112,12 +113,26 @@ def _state(run: Run) -> dict[str, Any]:
     }
 
 
+def _member_states(panel: Panel) -> dict[str, Any]:
+    return {name: member.state() for name, member in panel.members.items()}
+
+
+def _restore_held_out(state: Mapping[str, Any]) -> HeldOut:
+    def panel(members: Mapping[str, Any]) -> Panel:
+        return Panel(
+            {name: Prediction.restore(m) for name, m in members.items()}, state["io"], state["words"]
+        )
+
+    shifted = state["shifted_members"]
+    return HeldOut(panel(state["members"]), Prediction.restore(state["gold"]), shifted and panel(shifted))
+
+
 def open_run(folder: str | PathLike[str]) -> Run:
     path = Path(folder) / STORED
     if not path.is_file():
         raise DemError(f"{folder} is not a run folder: it has no {STORED}.")
     state = read_archive(path, "run")
-    test, held_out = state["test"], state["held_out"]
+    test = state["test"]
     sentences = tuple(
         Sentence(
             tuple(s["tokens"]),
@@ -132,9 +147,5 @@ def open_run(folder: str | PathLike[str]) -> Run:
         name: System(**system | {"prediction": Prediction.restore(system["prediction"])})
         for name, system in state["systems"].items()
     }
-    if held_out:
-        members = {name: Prediction.restore(member) for name, member in held_out["members"].items()}
-        held_out = HeldOut(
-            Panel(members, held_out["io"], held_out.get("words")), Prediction.restore(held_out["gold"])
-        )
+    held_out = state["held_out"] and _restore_held_out(state["held_out"])
     return Run(Corpus(test["name"], sentences, test["io"]), systems, held_out, state["info"])

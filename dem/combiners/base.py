@@ -14,6 +14,9 @@ class Combiner(Component, ABC):
     """Chooses each token's label from the members' predictions. One with a `seed` is given the run's."""
 
     kind: ClassVar[Literal["static", "dynamic"]]
+    shifted: bool = (
+        False  # whether to be fitted on folds that share few names with the members' training text
+    )
 
     @abstractmethod
     def fit(self, panel: Panel, gold: NDArray) -> Self:

@@ -29,6 +29,7 @@ class DemPlus(Combiner):
     trees: int = 60
     o_weight: float = 0.0
     consistency: float = 0.3  # how far a decision moves towards those on the same word elsewhere
+    shifted: bool = True
     seed: int = 0
 
     kind = "dynamic"

@@ -21,13 +21,14 @@ from predictors.registry import PAPER_PREDICTORS
 _BLOCKS = 3
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Dem(PaperDem):
     confidence: float = 0.05
     min_cases: float = 0.0  # 0: by the size of the table
     predictors: Sequence[str] = (*PAPER_PREDICTORS, "span", "entity", "elsewhere")
     o_weight: float = 0.0  # 0: chosen by cross-validation
     whole_spans: bool = True
+    shifted: bool = True
 
     def validate(self) -> None:
         StaticTree(self.confidence, self.min_cases or 1).validate()
