@@ -180,7 +180,7 @@ def test_suggestions_are_the_books_own_sentences_and_can_be_adapted_to(command, 
 
 
 def test_entity_confidences_are_calibrated_on_like_text(data):
-    run = dem.run("aner[:20%]", "aner[20%:30%]", learners="svm,lr", ensembles="dem", jobs=1)
+    run = dem.run("jnlpba:dev[:50%]", "jnlpba:dev[50%:]", learners="svm,dt", ensembles="dem", jobs=1)
     found = run.systems["dem"].prediction
     confidences = run.model.ensemble.calibration.confidences(run.panel, found)
     right = np.array(

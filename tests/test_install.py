@@ -63,5 +63,6 @@ def test_it_installs_and_runs_outside_the_checkout_without_the_extras(source, tm
 
 
 def test_help_imports_no_numerical_library():
-    code = "import sys; from dem.cli import cli; cli(['--help'], standalone_mode=False); assert 'numpy' not in sys.modules"
+    code = "import sys; from dem.cli import cli; cli(['--help'], standalone_mode=False)"
+    code += "; assert 'numpy' not in sys.modules"
     call(sys.executable, "-c", code, cwd=ROOT)

@@ -24,7 +24,8 @@ class Capitals(dem.Learner):
         return self
 
     def predict(self, sentences):
-        rows = [[self.sure, 0.1] if t.startswith("أ") else [0.1, self.sure] for s in sentences for t in s.tokens]
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        rows = [[self.sure, 0.1] if token.startswith("أ") else [0.1, self.sure] for token in tokens]
         return dem.Prediction.from_confidences(sentences, ["PERS", "O"], rows)
 
 class Length(dem.Predictor):
