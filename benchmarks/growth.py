@@ -37,7 +37,7 @@ def main() -> None:
         tag = [*DEM, "tag", Path(folder, "model.dem"), Path(folder, "line.txt"), "--jobs", 1]
         cost = cost_of(tag, **ONE_THREAD)
         print(
-            f"tagging {WORDS:,} words: {cost.cpu_seconds:.0f} s of CPU, {cost.peak_megabytes:.0f} MB at the peak"
+            f"tagging {WORDS:,} words: {cost.cpu_seconds:.0f} s of CPU, at most {cost.peak_megabytes:.0f} MB"
         )
 
 

@@ -22,9 +22,8 @@ def main() -> None:
         warm = cost_of(
             [*run, "--out", f"{folder}/warm", "--ensembles", "nb,smo,bag-c45,mean"], DEM_CACHE=folder
         )
-    print(
-        f"cold run {cold.seconds:.1f} s, other ensembles {warm.seconds:.1f} s: {cold.seconds / warm.seconds:.1f}×"
-    )
+    print(f"cold run {cold.seconds:.1f} s by the clock, {cold.cpu_seconds:.1f} s of CPU")
+    print(f"other ensembles {warm.seconds:.1f} s: {cold.seconds / warm.seconds:.1f}× faster")
     plain = cost_of([sys.executable, "-m", "benchmarks.plain_script", "caner", "bedaya"])
     print(f"plain script {plain.seconds:.1f} s: the cold run is {plain.seconds / cold.seconds:.1f}× faster")
 

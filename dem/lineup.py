@@ -9,7 +9,7 @@ from corpora.model import Corpus, join
 from dem.inputs import Inputs
 from dem.options import Member
 from experiments.fitting import Job
-from experiments.folds import contiguous_folds, sharing_few_names
+from experiments.folds import contiguous_folds, sharing_few_names, without_copies
 
 ADAPT = "adapt"
 _ADAPT_FOLDS = 5  # the sample is small, so folds are cheap and each sentence counts
@@ -48,13 +48,17 @@ def _sources(
     return sources
 
 
+def _folds(corpus: Corpus, count: int) -> list[tuple[Corpus, Corpus]]:
+    return [(without_copies(rest, held), held) for rest, held in contiguous_folds(corpus, count)]
+
+
 def line_up(members: Mapping[str, Member], inputs: Inputs, folds: int | None) -> Lineup:
     """Without `folds`, nothing is held out."""
     test = [inputs.test] if inputs.test else []
     if inputs.adapt:
         return _adapted(members, inputs.parts, inputs.adapt, test, folds)
     # Each fold takes its share of every training corpus.
-    cuts = list(zip(*(contiguous_folds(part, folds) for part in inputs.parts), strict=True)) if folds else []
+    cuts = list(zip(*(_folds(part, folds) for part in inputs.parts), strict=True)) if folds else []
     texts = [join([held for _, held in cut]) for cut in cuts]
     rests = [[rest for rest, _ in cut] for cut in cuts]
     shrunk = [[sharing_few_names(rest, held) for rest, held in cut] for cut in cuts]
@@ -88,7 +92,7 @@ def _adapted(
     """
     if len(sample) < 2:
         raise DemError(f"{sample.name} has one sentence, which is too little to adapt to.")
-    cuts = contiguous_folds(sample, min(max(folds, _ADAPT_FOLDS), len(sample))) if folds else []
+    cuts = _folds(sample, min(max(folds, _ADAPT_FOLDS), len(sample))) if folds else []
     texts = [sample, *test] if folds else test
     seats = {
         name: Seat(member, [], _final(member, [parts[index] for index in own], texts))

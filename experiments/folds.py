@@ -7,6 +7,7 @@ from corpora.model import Corpus
 from corpora.splitting import sentence_at
 
 _UNSEEN_NAMES = 0.06  # of the entity tokens; about what a new book in the same genre has
+_COPIED = 0.2  # of the tokens
 _LEAST_TOKENS = 10_000
 
 
@@ -44,3 +45,17 @@ def sharing_few_names(rest: Corpus, fold: Corpus) -> Corpus:
         quarter = len(rest) // 4
         rest = rest.with_sentences(rest.sentences[quarter:-quarter])
     return rest
+
+
+def without_copies(rest: Corpus, fold: Corpus) -> Corpus:
+    """`rest` less the fold's own sentences, if it holds much of the fold, as when two exports were joined.
+
+    A few repeats stay: formulas recur in new text too.
+    """
+    copied = {sentence.tokens for sentence in fold} & {sentence.tokens for sentence in rest}
+    if sum(len(sentence) for sentence in fold if sentence.tokens in copied) <= _COPIED * fold.token_count:
+        return rest
+    kept = [sentence for sentence in rest if sentence.tokens not in copied]
+    if not kept:
+        raise DemError(f"{rest.name} repeats the same few sentences, so none of it can be held out.")
+    return rest.with_sentences(kept)

@@ -1,5 +1,6 @@
 """What `dem` and `dem-plus` add to the paper's method, and adapting to a new text."""
 
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -114,9 +115,12 @@ def test_no_member_tags_held_out_text_that_it_trained_on(adapt):
 
 
 def test_folds_that_repeat_their_names_also_get_members_that_saw_fewer(tmp_path):
+    serial = count()
+
     def sentence(name):
         return dem.Sentence(
-            ("and", "then", "said", "the", "wise", f"n{name}", "to", "us", "all", "."), (dem.Span(5, 6, "X"),)
+            ("and", "then", "said", "the", "wise", f"n{name}", "to", "us", str(next(serial)), "."),
+            (dem.Span(5, 6, "X"),),
         )
 
     repeating = dem.Corpus("repeating", tuple(sentence(n % 2100) for n in range(6300)))

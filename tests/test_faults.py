@@ -94,7 +94,7 @@ def test_a_full_disk_is_an_error_and_leaves_nothing_half_written(cache, command,
 
 def test_a_crf_that_could_not_be_written_out_is_an_error_not_a_crash(tmp_path):
     code = (
-        "import resource, dem; import sklearn_crfsuite; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000));"
+        "import resource, dem, sklearn_crfsuite; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000));"
         "dem.make_learner('crf').fit(dem.load_corpus('sample'))"
     )
     process = start([sys.executable, "-c", code], tmp_path)

@@ -147,8 +147,10 @@ class Memoriser(dem.Learner):
         return dem.Prediction.from_spans([self.known.get(s.tokens, s) for s in sentences])
 
 
-def test_a_combiner_never_sees_predictions_on_training_text():
-    run = dem.run("sample", "sample", learners=[Memoriser(), "svm"], ensembles="c45,dem")
+@pytest.mark.parametrize("copies", [1, 2])
+def test_a_combiner_never_sees_predictions_on_training_text(copies):
+    train = dem.Corpus("copies", dem.load_corpus("sample:train").sentences * copies)
+    run = dem.run(train, "sample", learners=[Memoriser(), "svm"], ensembles="c45,dem")
     assert not run.held_out.panel.members["Memoriser"].tags.any()
     assert run.scores["c45"]["token"]["f1"] == pytest.approx(run.scores["svm"]["token"]["f1"], abs=0.02)
     assert run.model is None and "not plain data" in run.info["notes"][-1]
