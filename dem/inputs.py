@@ -59,6 +59,8 @@ class Inputs:
         corpora = [corpus for corpus in (*self.parts, self.adapt, self.dev, self.test) if corpus]
         notes = [note for corpus in corpora for note in corpus.notes]
         notes += [f"{flaw}." for corpus in corpora for flaw in rare_look_alikes(corpus)[:3]]
+        if 2 * (distinct := len({sentence.tokens for sentence in self.train})) <= len(self.train):
+            notes.append(f"Only {distinct:,} of the {len(self.train):,} training sentences are distinct.")
         if self.test:
             notes += self._test_notes(self.test)
         return list(dict.fromkeys(notes))

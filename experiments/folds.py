@@ -50,12 +50,10 @@ def sharing_few_names(rest: Corpus, fold: Corpus) -> Corpus:
 def without_copies(rest: Corpus, fold: Corpus) -> Corpus:
     """`rest` less the fold's own sentences, if it holds much of the fold, as when two exports were joined.
 
-    A few repeats stay: formulas recur in new text too.
+    A few repeats stay, since formulas recur in new text too. So does a `rest` that has nothing else.
     """
     copied = {sentence.tokens for sentence in fold} & {sentence.tokens for sentence in rest}
     if sum(len(sentence) for sentence in fold if sentence.tokens in copied) <= _COPIED * fold.token_count:
         return rest
     kept = [sentence for sentence in rest if sentence.tokens not in copied]
-    if not kept:
-        raise DemError(f"{rest.name} repeats the same few sentences, so none of it can be held out.")
-    return rest.with_sentences(kept)
+    return rest.with_sentences(kept) if kept else rest
