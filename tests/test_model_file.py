@@ -24,7 +24,8 @@ assert "sklearn" not in sys.modules and "pycrfsuite" not in sys.modules
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("model") / "run"
-    return folder / "model.dem", dem.run("sample", "sample", out=folder)
+    few = {"bag-forest": {"trees": 2}}
+    return folder / "model.dem", dem.run("sample", "sample", ensembles="all", settings=few, out=folder)
 
 
 def rewritten(source, target, change):

@@ -10,9 +10,9 @@ from scipy.special import softmax
 from corpora.errors import DemError
 from dem.combiners.label_table import LabelClassifier
 from dem.trees.attributes import Attribute
-from dem.trees.c45 import c45_tree
 from dem.trees.forest import Forest, random_forest
 from dem.trees.indicators import one_hot
+from dem.trees.induction import c45_tree
 from dem.trees.nodes import TOLERANCE, Cases
 from dem.trees.reptree import rep_tree
 from dem.trees.resampling import bootstrap

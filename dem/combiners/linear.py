@@ -6,8 +6,6 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
-from sklearn.naive_bayes import CategoricalNB
-from sklearn.svm import SVC
 
 from dem.combiners.label_table import LabelClassifier
 from dem.trees.attributes import Attribute
@@ -21,6 +19,8 @@ class NaiveBayes(LabelClassifier):
     """Naive Bayes, with one added to every count, the classes' too."""
 
     def learn(self, cases: Cases) -> None:
+        from sklearn.naive_bayes import CategoricalNB
+
         labels = len(cases.counts)
         prior = (cases.counts + 1) / (cases.counts + 1).sum()
         model = CategoricalNB(class_prior=prior, min_categories=labels)
@@ -38,6 +38,8 @@ class Smo(LabelClassifier):
     """A linear support vector machine for each pair of labels. Confidences are shares of their votes."""
 
     def learn(self, cases: Cases) -> None:
+        from sklearn.svm import SVC
+
         table = one_hot(cases.values, cases.examples.attributes)
         present = np.flatnonzero(cases.counts)
         # With only one label to learn, it is its own rival and always wins.

@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
-from sklearn.naive_bayes import MultinomialNB
 
 from corpora.errors import DemError
 from dem.combiners.base import Combiner
@@ -126,6 +125,8 @@ class MetaDes(_Selection):
     """META-DES (Cruz et al., 2015): members that a naive Bayes meta-classifier expects to be right."""
 
     def fit(self, panel: Panel, gold: NDArray) -> Self:
+        from sklearn.naive_bayes import MultinomialNB
+
         memory = super().fit(panel, gold)._memory
         rows = self._sample(len(memory.gold), _META_TOKENS)
         right = memory.right[rows].ravel()

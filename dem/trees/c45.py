@@ -9,25 +9,9 @@ from sklearn.utils import Tags, check_array, check_consistent_length, column_or_
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from dem.trees import growing, pruning
 from dem.trees.attributes import attributes_of, encode
-from dem.trees.nodes import Cases, Examples
-from dem.trees.tree import Tree
-
-
-def c45_tree(
-    cases: Cases,
-    confidence: float = 0.25,
-    min_cases: float = 2,
-    prune: bool = True,
-    subtree_raising: bool = True,
-) -> Tree:
-    """The C4.5 tree of cases that are already encoded."""
-    root = growing.grow(cases, min_cases)
-    growing.collapse(root)
-    if prune:
-        pruning.prune(root, cases, confidence, subtree_raising)
-    return root.freeze(cases.examples)
+from dem.trees.induction import c45_tree
+from dem.trees.nodes import Examples
 
 
 class C45Classifier(ClassifierMixin, BaseEstimator):
