@@ -1,6 +1,7 @@
 """Real `dem` processes, and a learner that lets a test act while it is training."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -53,4 +54,6 @@ def start(command, folder, **environment):
         stderr=subprocess.STDOUT,
         encoding="utf-8",
         start_new_session=True,
+        # A test run that was started in the background ignores Ctrl-C, and its children would too.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
