@@ -12,6 +12,7 @@ import numpy as np
 from corpora.errors import DemError
 from corpora.model import Corpus, Sentence
 from experiments.cache import recall, remember
+from experiments.encoding import encode_ahead
 from experiments.fingerprint import digest, fingerprint
 from experiments.parcels import packed, unpacked
 from experiments.workers import Progress, Workers
@@ -70,6 +71,10 @@ def _fit_and_predict(learner: Learner, job: Job, state: dict[str, Any] | None) -
         return Outcome(prediction, trained=True)
 
 
+def _reading(job: Job, trains: bool) -> tuple[Learner, list[Corpus]]:
+    return job.learner, [*filter(None, [job.train, job.train.development] if trains else []), job.text]
+
+
 def run_jobs(jobs: Sequence[Job], workers: Workers, progress: Progress) -> list[Outcome]:
     """Each job's outcome. Each is cached as it arrives, so an interrupted run loses only unfinished jobs."""
     learners = {id(job.learner): job.learner for job in jobs}
@@ -88,6 +93,9 @@ def run_jobs(jobs: Sequence[Job], workers: Workers, progress: Progress) -> list[
         twins.setdefault((text_keys[index] or index, jobs[index].keep_learner), []).append(index)
     # The largest first, so that no worker is left alone with a long job at the end.
     pending = sorted(twins.values(), key=lambda same: -jobs[same[0]].train.token_count)
+    encode_ahead(
+        (_reading(jobs[index], trains=states[index] is None) for index, *_ in pending), workers, progress
+    )
     progress("Training learners", len(outcomes), len(jobs))
     parcels = {
         identity: packed(

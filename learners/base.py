@@ -3,8 +3,8 @@
 import inspect
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Protocol, Self
 
 from corpora.errors import DemError
 from corpora.model import Corpus, Sentence
@@ -41,6 +41,15 @@ def require_positive(name: str, **settings: float) -> None:
             raise DemError(f"The setting {name}.{setting} must be above 0, not {value}.")
 
 
+class SentenceEncoder(Protocol):
+    """Slow work on each sentence, which is kept on disk. Equal encoders do the same work."""
+
+    def missing(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        """The distinct sentences that it hasn't kept."""
+
+    def encode(self, sentences: Sequence[Sentence]) -> Any: ...
+
+
 class Learner(Component, ABC):
     """A tagger. One with a `seed` or a `device` setting is given the run's."""
 
@@ -49,6 +58,10 @@ class Learner(Component, ABC):
     def outside_version(self) -> str:
         """The version of whatever else its results depend on, such as a model on a hub. For the cache."""
         return ""
+
+    def sentence_encoder(self) -> SentenceEncoder | None:
+        """What it runs on every sentence that it trains on or tags, so that a run can share that work out."""
+        return None
 
     @abstractmethod
     def fit(self, corpus: Corpus) -> Self: ...

@@ -26,6 +26,9 @@ class EncodingCache:
         self._encoder = encoder
         self._folder = cache_folder() / "encodings"
 
+    def __contains__(self, tokens: Tokens) -> bool:
+        return self._path(tokens).is_file()
+
     def get(self, tokens: Tokens) -> NDArray | None:
         path = self._path(tokens)
         try:

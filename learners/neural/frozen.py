@@ -1,7 +1,8 @@
 """Word vectors from a pretrained encoder that is not trained further, computed once a sentence."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +22,7 @@ from learners.neural.subwords import Subwords
 
 _RECIPE = 1  # raise it when the same model and words come to give other vectors
 _WORDS_A_BLOCK = 30_000
+_ENCODERS_KEPT = 3  # in memory: the members of one model take turns on each batch of text
 _log = logging.getLogger("dem")
 
 
@@ -43,7 +45,7 @@ def check_encoder(name: str, layer: int) -> None:
         _loaded(model, layer, torch.device("cpu"))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=_ENCODERS_KEPT)
 def _loaded(model: Pretrained, layer: int, device: torch.device) -> tuple[Subwords, Any]:
     config = cut_config(model, layer)
     with torch.random.fork_rng([]):  # loading draws random numbers, which are not ours to use up
@@ -51,30 +53,41 @@ def _loaded(model: Pretrained, layer: int, device: torch.device) -> tuple[Subwor
     return Subwords(model.tokenizer(), config), network.to(device).eval()
 
 
-def encode(model: Pretrained, layer: int, sentences: Sequence[Tokens], device: torch.device) -> list[NDArray]:
-    """Words × features in float16 for each sentence, none empty."""
-    cache = EncodingCache([_RECIPE, model.version, layer, str(fast_dtype(device))])
-    found = {tokens: vectors for tokens in set(sentences) if (vectors := cache.get(tokens)) is not None}
-    missing = sorted((tokens for tokens in dict.fromkeys(sentences) if tokens not in found), key=len)
-    done, total = 0, sum(map(len, missing))
-    for block in blocks(missing, _WORDS_A_BLOCK):
-        fresh = dict(zip(block, _computed(model, layer, block, device), strict=True))
-        cache.put(fresh)
-        found |= fresh
-        done += sum(map(len, block))
-        if total > _WORDS_A_BLOCK:
-            _log.info(f"{model.name}: encoded {done:,} of {total:,} words")
-    return [found[tokens] for tokens in sentences]
+@dataclass(frozen=True)
+class FrozenEncoder:
+    model: Pretrained
+    layer: int
+    device: torch.device
 
+    @property
+    def _cache(self) -> EncodingCache:
+        return EncodingCache([_RECIPE, self.model.version, self.layer, str(fast_dtype(self.device))])
 
-def _computed(
-    model: Pretrained, layer: int, sentences: Sequence[Tokens], device: torch.device
-) -> list[NDArray]:
-    subwords, network = _loaded(model, layer, device)
-    with torch.no_grad():
-        rows = subwords.word_rows(sentences, network, device)
-    largest = float(np.finfo(np.float16).max)
-    return [vectors.clamp(-largest, largest).half().cpu().numpy() for vectors in rows]
+    def missing(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        cache, distinct = self._cache, dict.fromkeys(sentence.tokens for sentence in sentences)
+        return [Sentence(tokens) for tokens in distinct if tokens and tokens not in cache]
+
+    def encode(self, sentences: Sequence[Sentence]) -> list[NDArray]:
+        """Words × features in float16 for each sentence, none empty."""
+        cache, distinct = self._cache, dict.fromkeys(sentence.tokens for sentence in sentences)
+        found = {tokens: vectors for tokens in distinct if (vectors := cache.get(tokens)) is not None}
+        missing = sorted((tokens for tokens in distinct if tokens not in found), key=len)
+        done, total = 0, sum(map(len, missing))
+        for block in blocks(missing, _WORDS_A_BLOCK):
+            fresh = dict(zip(block, self._computed(block), strict=True))
+            cache.put(fresh)
+            found |= fresh
+            done += sum(map(len, block))
+            if total > _WORDS_A_BLOCK:
+                _log.info(f"{self.model.name}: encoded {done:,} of {total:,} words")
+        return [found[sentence.tokens] for sentence in sentences]
+
+    def _computed(self, sentences: Sequence[Tokens]) -> list[NDArray]:
+        subwords, network = _loaded(self.model, self.layer, self.device)
+        with torch.no_grad():
+            rows = subwords.word_rows(sentences, network, self.device)
+        largest = float(np.finfo(np.float16).max)
+        return [vectors.clamp(-largest, largest).half().cpu().numpy() for vectors in rows]
 
 
 def sample(sentences: Sequence[Sentence]) -> Sequence[Sentence]:

@@ -53,11 +53,11 @@ class LstmLearner(WordLearner):
             self.version_ = find_model(self.encoder).version
             self.moments_ = frozen.moments(self._encodings(frozen.sample(sentences)))
 
-    def _encodings(self, sentences: Sequence[Sentence]) -> list[NDArray]:
+    def sentence_encoder(self) -> frozen.FrozenEncoder | None:
         if not self.encoder:
-            return []
-        model, tokens = find_model(self.encoder, self.version_), [sentence.tokens for sentence in sentences]
-        return frozen.encode(model, self.layer, tokens, device_here(self.device))
+            return None
+        model = find_model(self.encoder, getattr(self, "version_", None))
+        return frozen.FrozenEncoder(model, self.layer, device_here(self.device))
 
     def _inputs(self) -> Reader:
         readers = [Words(self.lexicon_), Spelling(self.characters_, self.character_size, self.case_size)]

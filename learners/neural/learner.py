@@ -19,7 +19,7 @@ from corpora.errors import DemError, unknown_name
 from corpora.files import cache_folder
 from corpora.model import Corpus, Sentence
 from learners import tagset
-from learners.base import Learner
+from learners.base import Learner, require_positive
 from learners.neural import development
 from learners.neural.batches import Batch, blocks
 from learners.neural.devices import choose_device, device_here
@@ -53,7 +53,8 @@ class NeuralLearner(Learner):
     def _build(self, task: Task) -> Network: ...
 
     def _encodings(self, sentences: Sequence[Sentence]) -> list[NDArray]:
-        return []
+        encoder = self.sentence_encoder()
+        return encoder.encode(sentences) if encoder else []
 
     def _plan(self) -> Plan:
         shared = ("epochs", "patience", "batch_tokens", "learning_rate", "clip", "average", "seed")
@@ -128,8 +129,7 @@ class NeuralLearner(Learner):
             )
 
     def _require_positive(self, *settings: str) -> None:
-        for setting in settings:
-            self._require(setting, getattr(self, setting) > 0, "above 0")
+        require_positive(self.name, **{setting: getattr(self, setting) for setting in settings})
 
     def _require_choice(self, setting: str, choices: Collection[str]) -> None:
         if getattr(self, setting) not in choices:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from numpy.typing import NDArray
-
 from corpora.model import Corpus, Sentence
 from learners.base import Learner
 from learners.neural import frozen
@@ -63,7 +61,7 @@ class TransformerLearner(NeuralLearner):
 
     @property
     def _pretrained(self) -> Pretrained:
-        return find_model(self.model, self.version_)
+        return find_model(self.model, getattr(self, "version_", None))
 
     def _plan(self) -> Plan:
         tuning = self.mode == "fine-tuned"
@@ -80,11 +78,10 @@ class TransformerLearner(NeuralLearner):
         if self.mode == "frozen":
             self.moments_ = frozen.moments(self._encodings(frozen.sample(sentences)))
 
-    def _encodings(self, sentences: Sequence[Sentence]) -> list[NDArray]:
+    def sentence_encoder(self) -> frozen.FrozenEncoder | None:
         if self.mode != "frozen":
-            return []
-        tokens = [sentence.tokens for sentence in sentences]
-        return frozen.encode(self._pretrained, self.layer, tokens, device_here(self.device))
+            return None
+        return frozen.FrozenEncoder(self._pretrained, self.layer, device_here(self.device))
 
     def _build(self, task: Task) -> Network:
         model = self._pretrained

@@ -10,8 +10,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+import dem
 from corpora.errors import DemError
 from corpora.model import Sentence
+from experiments import encoding
 from learners.check import check_learner
 from learners.neural import encoding_cache, frozen
 from learners.neural.encoding_cache import EncodingCache
@@ -34,6 +36,10 @@ def tagger(make_transformer):
     return make_transformer(
         "BertForTokenClassification", id2label=dict(enumerate(TAGS)), initializer_range=0.3
     )
+
+
+def encoded(name, layer, *words):
+    return frozen.FrozenEncoder(find_model(name), layer, CPU).encode([Sentence(words)])[0]
 
 
 def entries(cache):
@@ -71,7 +77,7 @@ def test_rows_belong_to_their_words_across_seams(subwords):
 def test_each_sentence_is_encoded_once(bert, tiny, cache, monkeypatch):
     make_learner("transformer", {"model": bert, "epochs": 1}).fit(tiny)
     assert len(entries(cache)) == 5
-    monkeypatch.delattr(frozen, "_computed")
+    monkeypatch.delattr(frozen.FrozenEncoder, "_computed")
     fold = tiny.with_sentences(tiny.sentences[:3])
     assert (
         len(make_learner("transformer", {"model": bert, "epochs": 1}).fit(fold).predict(tiny.sentences).tags)
@@ -79,9 +85,31 @@ def test_each_sentence_is_encoded_once(bert, tiny, cache, monkeypatch):
     )
 
 
+def test_a_run_shares_out_its_encoding_before_any_job_starts(bert, cache, monkeypatch):
+    monkeypatch.setattr(encoding, "_WORDS_A_TASK", 200)
+    train, test = dem.load_corpus("sample:train"), dem.load_corpus("sample:test")
+    shares, encoded_at_start = [], []
+
+    def progress(stage, done, total):
+        if stage == "Encoding the text":
+            shares.append(total)
+        elif not encoded_at_start:
+            encoded_at_start.append(len(entries(cache)))
+
+    heads = {head: {"model": bert, "epochs": 1, "head": head} for head in ("mlp", "lstm")}
+    options = {"learners": "mlp=transformer,lstm=transformer", "settings": heads, "ensembles": "none"}
+    dem.run(train, test, jobs=1, progress=progress, **options)
+    distinct = {sentence.tokens for sentence in (*train, *test)}
+    assert encoded_at_start == [len(distinct)] == [len(entries(cache))]
+    assert len(shares) == 1 + sum(map(len, distinct)) // 200  # both heads read one encoding
+    shares.clear()
+    dem.run(train, test, jobs=1, progress=progress, seed=1, **options)
+    assert not shares
+
+
 def test_models_and_layers_do_not_share_encodings(bert, make_transformer, cache):
     choices = [(bert, 1), (bert, 2), (make_transformer(seed=1), 1)]
-    found = [frozen.encode(find_model(name), layer, [("Tom",)], CPU)[0].tobytes() for name, layer in choices]
+    found = [encoded(name, layer, "Tom").tobytes() for name, layer in choices]
     assert len(set(found)) == 3
 
 
@@ -89,17 +117,17 @@ def test_models_and_layers_do_not_share_encodings(bert, make_transformer, cache)
     "damage", [lambda b: b"", lambda b: b[:-2], lambda b: b[:9] + bytes([b[9] ^ 1]) + b[10:]]
 )
 def test_a_damaged_entry_is_computed_again(bert, cache, damage):
-    [before] = frozen.encode(find_model(bert), 0, [("Tom", "sent")], CPU)
+    before = encoded(bert, 0, "Tom", "sent")
     [entry] = entries(cache)
     whole = entry.read_bytes()
     entry.write_bytes(damage(whole))
-    assert np.array_equal(frozen.encode(find_model(bert), 0, [("Tom", "sent")], CPU)[0], before)
+    assert np.array_equal(encoded(bert, 0, "Tom", "sent"), before)
     assert entry.read_bytes() == whole
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(bert, cache):
     cache.write_text("not a folder")
-    assert frozen.encode(find_model(bert), 0, [("Tom",)], CPU)[0].shape == (1, 32)
+    assert encoded(bert, 0, "Tom").shape == (1, 32)
 
 
 def test_the_cache_drops_what_was_unused_longest(cache, monkeypatch):
