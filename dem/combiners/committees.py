@@ -26,7 +26,7 @@ _FOREST_BUDGET = 2_000_000
 class _Committee(LabelClassifier):
     iterations: int = 10
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         if self.iterations < 1:
             raise DemError(f"The setting iterations must be at least 1, not {self.iterations}.")
 

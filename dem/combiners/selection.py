@@ -51,7 +51,7 @@ class _Selection(Combiner):
     neighbours: int = 7
     seed: int = 0
 
-    def __post_init__(self) -> None:
+    def validate(self) -> None:
         if self.neighbours < 1:
             raise DemError(f"The setting neighbours must be at least 1, not {self.neighbours}.")
 
