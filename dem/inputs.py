@@ -14,6 +14,7 @@ from corpora.model import Corpus, join
 from dem.options import Options
 
 MAX_TYPES = 200
+LEAST_SAMPLE = 50  # tokens in entities; an ensemble fitted on fewer is worse than one that isn't adapted
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,18 @@ class Inputs:
     def types(self) -> tuple[str, ...]:
         return tuple(sorted({*self.train.types, *(self.adapt.types if self.adapt else ())}))
 
+    @cached_property
+    def sample(self) -> Corpus | None:
+        """`adapt`, if the combiners are to learn from it: it is large enough, or alone has some type."""
+        if self.adapt is None:
+            return None
+        in_entities = sum(end - start for sentence in self.adapt for start, end, _ in sentence.spans)
+        return self.adapt if in_entities >= LEAST_SAMPLE or self.types != self.train.types else None
+
     @property
     def io(self) -> bool:
         """Whether the text that combiners learn from has IO tags."""
-        return (self.adapt or self.train).io
+        return (self.sample or self.train).io
 
     @cached_property
     def shared_sentences(self) -> int:
@@ -61,6 +70,11 @@ class Inputs:
         notes += [f"{flaw}." for corpus in corpora for flaw in rare_look_alikes(corpus)[:3]]
         if 2 * (distinct := len({sentence.tokens for sentence in self.train})) <= len(self.train):
             notes.append(f"Only {distinct:,} of the {len(self.train):,} training sentences are distinct.")
+        if self.adapt and not self.sample:
+            notes.append(
+                f"{self.adapt.name} has fewer than {LEAST_SAMPLE} tokens in entities, too few to fit the "
+                "ensembles on, so it was added to the learners' training text. Label more to gain more."
+            )
         if self.test:
             notes += self._test_notes(self.test)
         return list(dict.fromkeys(notes))

@@ -93,9 +93,11 @@ class Options:
         names = (name for given in listed(self.ensembles) for name in expansions.get(given, [given]))
         return list(dict.fromkeys(names))
 
-    def combiners(self) -> dict[str, Combiner]:
+    def combiners(self, lean: bool = True) -> dict[str, Combiner]:
+        """`lean` goes to those with such a setting. It is false when they are fitted on the text to come."""
         combiners = {
-            name: make_combiner(name, self.settings.get(name), self.seed) for name in self.ensemble_names()
+            name: make_combiner(name, self.settings.get(name), self.seed, lean)
+            for name in self.ensemble_names()
         }
         for name, combiner in combiners.items():
             combiner.validate()

@@ -57,6 +57,8 @@ class Trained:
 def fit_all(train: Source | Sequence[Source], test: Source | None, options: Options) -> Trained:
     learners, combiners = options.members(), options.combiners()
     inputs = load_inputs(train, test, options)
+    if inputs.sample:
+        combiners = options.combiners(lean=False)
     for combiner in combiners.values():
         find_predictors(combiner.settings().get("predictors", ()), inputs.types)
     workers = options.workers

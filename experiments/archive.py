@@ -16,7 +16,7 @@ from corpora.errors import DemError
 from corpora.files import atomic
 from learners.plain import to_plain
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 16 << 30  # unpacked
 _MANIFEST, _CONTENT, _ARRAY = "manifest.json", "content.json", "\0array"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, OSError)

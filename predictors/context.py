@@ -25,7 +25,12 @@ def entity(prediction: Prediction) -> NDArray:
 
 def neighbour(prediction: Prediction, label: str, distance: int) -> NDArray:
     """The confidence in `label` for the token before (-1) or after (1); 0 at the sentence's edge."""
-    values = np.roll(prediction.confidences[:, prediction.labels.index(label)], -distance)
+    return at_neighbours(prediction, prediction.confidences[:, prediction.labels.index(label)], distance)
+
+
+def at_neighbours(prediction: Prediction, own: NDArray, distance: int) -> NDArray:
+    """For each token, these values, or rows of them, at the token before (-1) or after (1)."""
+    values = np.roll(own, -distance, axis=0)
     filled = prediction.lengths > 0
     values[prediction.offsets[:-1][filled] if distance < 0 else prediction.offsets[1:][filled] - 1] = 0
     return values
@@ -37,9 +42,11 @@ def elsewhere(prediction: Prediction, label: str) -> NDArray:
 
 
 def at_other_mentions(prediction: Prediction, own: NDArray) -> NDArray:
-    """For each token, the mean of these values at the same word's nearest other mentions."""
+    """For each token, the mean of these values or rows at the same word's nearest other mentions."""
     if prediction.words is None:
         return own
+    if own.ndim > 1:
+        return np.column_stack([at_other_mentions(prediction, column) for column in own.T])
     order = prediction.word_order
     words, values, place = prediction.words[order], own[order], np.arange(len(own))
     new_word = np.append(True, words[1:] != words[:-1])[: len(own)]

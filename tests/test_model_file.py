@@ -76,7 +76,7 @@ def test_changed_content_fails_the_checksum(saved, tmp_path):
 
 def test_a_newer_format_is_refused(saved, tmp_path):
     newer = rewritten(
-        saved[0], tmp_path / "m.dem", lambda name, data: data.replace(b'"format": 1', b'"format": 99')
+        saved[0], tmp_path / "m.dem", lambda name, data: data.replace(b'"format": ', b'"format": 9')
     )
     with pytest.raises(dem.DemError, match="newer release"):
         dem.load(newer)

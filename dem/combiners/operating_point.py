@@ -16,6 +16,8 @@ from learners.prediction import Prediction
 
 _WEIGHTS = (0.25, 0.35, 0.5, 0.7, 1.0)
 _AFFORDABLE_TOKEN_F1 = 0.005  # not for spans, where leaning further gives wrong extents rather than recall
+_DRIFT = 0.8  # even the rest of the same book has names that a sample lacks
+_MOST_FOR_RARITY = 3.0
 
 
 def weights_to_try(o_weight: float) -> tuple[float, ...]:
@@ -40,3 +42,19 @@ def first_affordable(f1: NDArray, panel: Panel, gold: NDArray) -> int:
     scored = np.count_nonzero(gold if panel.io else gold % 2)
     half_error = np.sqrt(f1.max() * (1 - f1.max()) / max(scored, 1)) / 2
     return int(np.argmax(f1 >= f1.max() - max(half_error, _AFFORDABLE_TOKEN_F1 * panel.io)))
+
+
+def weight_for_f1(f1: float) -> float:
+    """For text like the held-out one, which is often too short to tell the weights apart by their scores.
+
+    F1 is highest when a label is given from a chance of F1 / 2 (Lipton, Elkan and Narayanaswamy, 2014).
+    """
+    return max(_WEIGHTS[0], _DRIFT * float(f1) / (2 - float(f1)))
+
+
+def rarity_weights(panel: Panel, gold: NDArray, power: float) -> NDArray:
+    """For each label but O. The rarer a type is in training, the more of its recall new text takes."""
+    counts = np.maximum(np.bincount(gold, minlength=len(panel.labels))[1:], 1)
+    if not panel.io:  # on spans it measured worse
+        return np.ones(len(counts))
+    return np.minimum((counts.max(initial=1) / counts) ** power, _MOST_FOR_RARITY)

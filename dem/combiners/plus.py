@@ -1,35 +1,48 @@
 """The strongest dynamic combiner: extremely randomised trees over all confidences and the predictors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpora.errors import DemError
 from dem.combiners.base import Combiner
+from dem.combiners.blocked_forest import BLOCKS, Cases, grow
+from dem.combiners.candidates import Candidates
 from dem.combiners.evidence import predictor_columns, telling_rows
-from dem.combiners.operating_point import blocks, f1_of, first_affordable, weights_to_try
+from dem.combiners.operating_point import (
+    blocks,
+    f1_of,
+    first_affordable,
+    rarity_weights,
+    weight_for_f1,
+    weights_to_try,
+)
 from dem.trees.forest import Forest
 from experiments.panel import Panel
 from learners.base import require_positive
 from learners.prediction import Prediction
 from predictors.context import at_other_mentions
 
-_BLOCKS = 4
-_HALF_TRUST = 50  # with this many entity tokens to learn from, the forest and the members' mean count alike
+_HALF_TRUST = 1000  # with this many entity tokens to learn from, the two forests count alike
+_NEGLIGIBLE = 0.05
+_MEAN_WORTH = 10  # the members' mean counts as much as this many entity tokens
 
 
 @dataclass
 class DemPlus(Combiner):
-    """Each tree leaves out one contiguous block, which gives held-out scores to choose O's weight by."""
+    """One forest chooses among the labels. With little data it gives way to one that all types share."""
 
     predictors: Sequence[str] = ("elsewhere", "before", "after")
     trees: int = 60
     o_weight: float = 0.0
     consistency: float = 0.3  # how far a decision moves towards those on the same word elsewhere
     shifted: bool = True
+    lean: bool = True  # whether the text to come is unlike the one that it is fitted on
+    rarity: float = 0.25
+    shared: bool = True
     seed: int = 0
 
     kind = "dynamic"
@@ -37,8 +50,9 @@ class DemPlus(Combiner):
     def validate(self) -> None:
         require_positive("dem-plus", trees=self.trees)
         weights_to_try(self.o_weight)
-        if not 0 <= self.consistency <= 1:
-            raise DemError(f"dem-plus.consistency must be from 0 to 1, not {self.consistency}.")
+        for name in ("consistency", "rarity"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise DemError(f"dem-plus.{name} must be from 0 to 1, not {getattr(self, name)}.")
 
     def _table(self, panel: Panel) -> NDArray:
         confidences = panel.confidences.reshape(len(panel.votes), len(panel.members) * len(panel.labels))
@@ -48,46 +62,59 @@ class DemPlus(Combiner):
         )
 
     def fit(self, panel: Panel, gold: NDArray) -> Self:
-        from sklearn.tree import ExtraTreeClassifier
-
-        table, (rows, weights) = self._table(panel), telling_rows(panel, gold)
-        random = np.random.default_rng(self.seed)
-        block = blocks(len(gold), _BLOCKS)
-        leaf_size = int(np.clip(len(rows) ** 0.5 / 30, 2, 10))
-        trees, held_out = [], panel.pool_confidences.astype(float)
-        for left_out in np.unique(block):
-            kept = (block[rows] != left_out) | (block[rows] == left_out).all()
-            cases = np.asfortranarray(table[rows[kept]]), gold[rows[kept]], weights[kept]
-            grown = [
-                ExtraTreeClassifier(min_samples_leaf=leaf_size, random_state=seed).fit(
-                    *cases, check_input=False
-                )
-                for seed in random.integers(2**31, size=-(-self.trees // _BLOCKS))
-            ]
-            unseen = block == left_out
-            held_out[unseen] = 0
-            held_out[np.ix_(unseen, grown[0].classes_)] = np.mean(
-                [t.predict_proba(table[unseen]) for t in grown], axis=0
-            )
-            trees += grown
-        self.forest_ = vars(Forest.of(trees))
-        self.trust_ = 1 - _HALF_TRUST / (_HALF_TRUST + int(np.count_nonzero(gold)))
-        tried = weights_to_try(self.o_weight)
-        adjusted = (self._adjusted(panel, held_out, weight) for weight in tried)
-        predictions = [
-            Prediction.from_confidences(panel.offsets, panel.labels, shares) for shares in adjusted
-        ]
-        self.o_weight_ = tried[first_affordable(f1_of(predictions, panel, gold), panel, gold)]
+        random, block = np.random.default_rng(self.seed), blocks(len(gold), BLOCKS)
+        rows, own_weights = telling_rows(panel, gold)
+        weights = np.bincount(rows, own_weights, len(gold))
+        cases = Cases(self._table(panel), gold, len(panel.labels), block, weights)
+        forest, held_out = grow(cases, self.trees, int(np.clip(len(rows) ** 0.5 / 30, 2, 10)), random)
+        entities = int(np.count_nonzero(gold))
+        self.forest_ = vars(forest)
+        self.shared_forest_: dict[str, NDArray] | None = None
+        self.trust_ = entities / (entities + _MEAN_WORTH)
+        if self.shared and (share := _HALF_TRUST / (_HALF_TRUST + entities)) > _NEGLIGIBLE:
+            held_out += share * (self._fit_shared(panel, cases, random) - held_out)
+            self.share_ = share
+        self.type_weights_ = rarity_weights(panel, gold, self.rarity)
+        self.o_weight_ = self.o_weight or self._o_weight(panel, gold, held_out)
         return self
+
+    def _fit_shared(self, panel: Panel, by_token: Cases, random: np.random.Generator) -> NDArray:
+        """Its held-out answers, tokens × labels."""
+        candidates = Candidates.of(panel)
+        tokens, labels, table = candidates
+        weights = by_token.weights[tokens]
+        if not weights.any():
+            return panel.pool_confidences
+        right = (by_token.targets[tokens] == labels).astype(int)
+        leaf_size = int(np.clip(np.count_nonzero(weights) ** 0.5 / 15, 3, 20))
+        cases = Cases(table, right, 2, by_token.block[tokens], weights)
+        forest, held_out = grow(cases, self.trees, leaf_size, random)
+        self.shared_forest_ = vars(forest)
+        return candidates.shares(panel, held_out[:, 1])
+
+    def _o_weight(self, panel: Panel, gold: NDArray, held_out: NDArray) -> float:
+        tried = weights_to_try(0)
+        adjusted = (self._adjusted(panel, held_out, weight) for weight in tried)
+        f1 = f1_of(
+            [Prediction.from_confidences(panel.offsets, panel.labels, s) for s in adjusted], panel, gold
+        )
+        return tried[first_affordable(f1, panel, gold)] if self.lean else weight_for_f1(f1.max())
 
     def _adjusted(self, panel: Panel, shares: NDArray, o_weight: float) -> NDArray:
         mixed = self.trust_ * shares + (1 - self.trust_) * panel.pool_confidences
         if panel.io:  # on spans it measured no better
-            elsewhere = np.column_stack([at_other_mentions(panel.pool, column) for column in mixed.T])
-            mixed += self.consistency * (elsewhere - mixed)
+            mixed += self.consistency * (at_other_mentions(panel.pool, mixed) - mixed)
         mixed[:, 0] *= o_weight
+        mixed[:, 1:] *= self.type_weights_
         return mixed / np.maximum(mixed.sum(axis=1, keepdims=True), 1e-12)
 
     def probabilities(self, panel: Panel) -> NDArray:
         shares = Forest(**self.forest_).proba_of(self._table(panel), len(panel.labels))
+        if self.shared_forest_:
+            candidates = Candidates.of(panel)
+            chances = Forest(**self.shared_forest_).proba_of(candidates.table, 2)[:, 1]
+            shares += self.share_ * (candidates.shares(panel, chances) - shares)
         return self._adjusted(panel, shares, self.o_weight_)
+
+    def restore(self, state: Mapping[str, Any]) -> Self:
+        return super().restore({"shared_forest": None, "type_weights": 1.0, **state})  # format 1 has neither
