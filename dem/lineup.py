@@ -1,7 +1,7 @@
 """Who trains on what, so that every prediction a combiner learns from is on text its member never saw."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from corpora.errors import DemError
@@ -55,8 +55,9 @@ def _folds(corpus: Corpus, count: int) -> list[tuple[Corpus, Corpus]]:
 def line_up(members: Mapping[str, Member], inputs: Inputs, folds: int | None) -> Lineup:
     """Without `folds`, nothing is held out."""
     test = [inputs.test] if inputs.test else []
-    if inputs.adapt:
-        return _adapted(members, inputs.parts, inputs.adapt, test, folds)
+    if inputs.sample:
+        return _adapted(members, inputs.parts, inputs.sample, test, folds)
+    small_sample = [replace(inputs.adapt, io=False)] if inputs.adapt else []  # the corpora decide the scheme
     # Each fold takes its share of every training corpus.
     cuts = list(zip(*(_folds(part, folds) for part in inputs.parts), strict=True)) if folds else []
     texts = [join([held for _, held in cut]) for cut in cuts]
@@ -71,7 +72,7 @@ def line_up(members: Mapping[str, Member], inputs: Inputs, folds: int | None) ->
         name: Seat(
             member,
             jobs(member, own, rests),
-            _final(member, [inputs.parts[index] for index in own], test),
+            _final(member, [*(inputs.parts[index] for index in own), *small_sample], test),
             jobs(member, own, shrunk) if shrunk != rests else (),
         )
         for name, (member, own) in _sources(members, inputs.parts).items()
@@ -88,7 +89,8 @@ def _adapted(
 ) -> Lineup:
     """The combiner learns from the sample, which the members of the training corpora never see.
 
-    Each learner has a twin that trains on the sample alone, and tags it fold by fold.
+    Each learner has a twin that trains on the sample, and tags it fold by fold. It starts afresh, unless
+    the learner can build on what it has learned.
     """
     if len(sample) < 2:
         raise DemError(f"{sample.name} has one sentence, which is too little to adapt to.")
@@ -99,8 +101,9 @@ def _adapted(
         for name, (member, own) in _sources(members, parts).items()
     }
     for name, member in members.items():
-        jobs = [Job(member.learner, rest, held) for rest, held in cuts]
-        seats[f"{name}@{ADAPT}"] = Seat(member, jobs, _final(member, [sample], test))
+        start = seats[name].final if member.learner.fits_further else None
+        jobs = [Job(member.learner, rest, held, start=start) for rest, held in cuts]
+        seats[f"{name}@{ADAPT}"] = Seat(member, jobs, replace(_final(member, [sample], test), start=start))
     return Lineup(seats, sample if folds else None)
 
 

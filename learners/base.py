@@ -54,6 +54,7 @@ class Learner(Component, ABC):
     """A tagger. One with a `seed` or a `device` setting is given the run's."""
 
     file_settings: ClassVar[tuple[str, ...]] = ()  # those that may name files, which a cluster must be sent
+    fits_further: ClassVar[bool] = False  # whether `fit_further` builds on what was learned before
 
     def outside_version(self) -> str:
         """The version of whatever else its results depend on, such as a model on a hub. For the cache."""
@@ -65,6 +66,10 @@ class Learner(Component, ABC):
 
     @abstractmethod
     def fit(self, corpus: Corpus) -> Self: ...
+
+    def fit_further(self, corpus: Corpus) -> Self:
+        """Go on from `fit` or `restore` with a small corpus."""
+        return self.fit(corpus)
 
     @abstractmethod
     def predict(self, sentences: Sequence[Sentence]) -> Prediction: ...

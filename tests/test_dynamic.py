@@ -1,5 +1,6 @@
 """What `dem` and `dem-plus` add to the paper's method, and adapting to a new text."""
 
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -7,17 +8,21 @@ import numpy as np
 import pytest
 
 import dem
+from dem.combiners.candidates import Candidates
 from dem.combiners.evidence import telling_rows
+from dem.combiners.operating_point import rarity_weights
 from dem.combiners.registry import make_combiner
 from dem.inputs import load_inputs
 from dem.lineup import line_up
 from dem.options import Member, Options
+from dem.pools import pool_entries
 from dem.suggesting import most_informative
 from experiments.folds import contiguous_folds, sharing_few_names
 from experiments.panel import Panel
 from experiments.scores import tally
 from learners.tagset import without_orphans
 from predictors import context
+from tests.panels import simulated
 from tests.test_scores import prediction
 
 
@@ -64,6 +69,61 @@ def test_a_lower_weight_of_o_finds_more(name):
         for weight in (0.3, 3)
     ]
     assert found[0] > 1.1 * found[1]
+
+
+def test_dem_plus_gives_a_type_that_its_sample_lacks():
+    panel, gold = simulated(6000, noise=0.6)
+    sentences = np.flatnonzero(~(gold.reshape(-1, 10) == 3).any(axis=1))[:40]
+    sample = panel.select(sentences), gold.reshape(-1, 10)[sentences].ravel()
+
+    def found(**settings):
+        return make_combiner("dem-plus", settings).fit(*sample).predict(panel).classes == 3
+
+    assert found()[gold == 3].mean() > 0.8 and (gold == 3)[found()].mean() > 0.8
+    assert found(shared=False)[gold == 3].mean() < 0.2
+
+
+def test_candidates_are_the_labels_that_some_member_considers():
+    text = [dem.Sentence(("a", "b", "c"))]
+    sure = {
+        "m": [[0.99, 0.01, 0], [0.2, 0.8, 0], [0.5, 0, 0.5]],
+        "n": [[1, 0, 0], [0.1, 0.6, 0.3], [1, 0, 0]],
+    }
+    members = {
+        name: dem.Prediction.from_confidences(text, ["O", "X", "Y"], rows) for name, rows in sure.items()
+    }
+    panel = Panel.of(members, (), io=True)
+    candidates = Candidates.of(panel)
+    assert (candidates.tokens.tolist(), candidates.labels.tolist()) == ([1, 1, 2], [1, 2, 2])
+    own_then_o = [[0.8, 0.6, 0.2, 0.1], [0, 0.3, 0.2, 0.1], [0.5, 0, 0.5, 1]]
+    assert np.allclose(candidates.table[:, :4], own_then_o)
+    shares = candidates.shares(panel, np.array([0.7, 0.1, 0.4]))
+    assert np.allclose(shares, [[0.995, 0.005, 0], [0.2, 0.7, 0.1], [0.6, 0, 0.4]])
+
+
+@pytest.mark.parametrize("io", [True, False])
+@pytest.mark.parametrize("fitted_on", ["O O O O", "B-X I-X O B-X"])
+def test_dem_plus_copes_with_members_that_consider_nothing(io, fitted_on):
+    def panel(tags):
+        return Panel.of({"a": prediction(tags)}, ["X"], io)
+
+    gold = panel(fitted_on).codes(prediction("B-X I-X O B-X"))
+    combiner = make_combiner("dem-plus").fit(panel(fitted_on), gold)
+    assert combiner.predict(panel("O O")).sentence_tags() == [["O", "O"]]
+
+
+def test_rare_types_count_more_up_to_a_limit():
+    gold = np.repeat([0, 1, 2, 3], [9000, 1600, 100, 1])
+    panel, _ = simulated(len(gold))
+    assert rarity_weights(panel, gold, 0.25).tolist() == [1, 2, 3]
+    assert rarity_weights(panel, gold, 0).tolist() == [1, 1, 1]
+    assert (rarity_weights(Panel.of(panel.members, (), io=False), gold, 0.25) == 1).all()
+
+
+def test_dem_plus_leans_less_when_fitted_on_the_text_to_come():
+    panel, gold = simulated(4000)
+    leaning, level = (make_combiner("dem-plus", lean=lean).fit(panel, gold) for lean in (True, False))
+    assert leaning.o_weight_ < 0.6 < level.o_weight_ < 0.8
 
 
 def test_thinned_rows_keep_each_labels_weight():
@@ -150,6 +210,81 @@ def test_adapting_learns_the_new_texts_conventions_and_types(command):
     assert np.array_equal(model.predict(run.test.sentences).tags, run.systems["dem-plus"].prediction.tags)
 
 
+@dataclass
+class Remembering(dem.Learner):
+    """Tags the words that it has seen in entities, and nothing else."""
+
+    fits_further = True
+
+    def fit(self, corpus):
+        self.names_ = {}
+        return self.fit_further(corpus)
+
+    def fit_further(self, corpus):
+        self.names_ |= {s.tokens[start]: label for s in corpus for start, _, label in s.spans}
+        return self
+
+    def predict(self, sentences):
+        def tagged(tokens):
+            spans = (dem.Span(i, i + 1, self.names_[t]) for i, t in enumerate(tokens) if t in self.names_)
+            return dem.Sentence(tokens, tuple(spans))
+
+        return dem.Prediction.from_spans([tagged(sentence.tokens) for sentence in sentences])
+
+
+def test_a_twin_builds_on_its_learner_and_neither_sees_the_text_that_it_tags():
+    def corpus(prefix, numbers):
+        named = (dem.Sentence(("in", f"{prefix}{n}"), (dem.Span(1, 2, "X"),)) for n in numbers)
+        return dem.Corpus(prefix, tuple(named))
+
+    def found(train):
+        test = dem.Corpus(
+            "test", (dem.Sentence(("old0", "or", "other0", "or", "new0"), (dem.Span(0, 1, "X"),)),)
+        )
+        options = {"learners": [Remembering()], "ensembles": "vote", "jobs": 1}
+        run = dem.run(corpus(train, range(9)), test, adapt=corpus("new", range(60)), **options)
+        assert not run.held_out.panel.votes.any()
+        return [np.flatnonzero(member.tags).tolist() for member in run.panel.members.values()]
+
+    assert found("old") == [[0], [0, 4]]
+    assert found("other") == [[2], [2, 4]]  # the cache tells the two starts apart
+
+
+def test_the_best_pools_layer_goes_with_its_encoder():
+    def settings(**given):
+        return pool_entries("best", {"transformer": given})[-2].settings
+
+    assert (
+        settings()
+        == settings(hidden=9)
+        == {"head": "mlp", "model": "FacebookAI/xlm-roberta-large", "layer": 12}
+    )
+    assert settings(model="mine") == settings(mode="fine-tuned") == {"head": "mlp"}
+
+
+def test_a_sample_too_small_for_the_ensembles_joins_the_training_text():
+    named = [dem.Sentence(("ثم", "زنكي", "في", str(n)), (dem.Span(1, 2, "LOC"),)) for n in range(50)]
+    options = {"learners": "crf,svm", "ensembles": "dem-plus", "jobs": 1}
+    plain = dem.run("sample", "sample", **options)
+    small, enough = (
+        dem.run("sample", "sample", adapt=dem.Corpus("pages", tuple(named[:n])), **options) for n in (49, 50)
+    )
+    assert list(small.model.members) == ["crf", "svm"] and "svm@adapt" in enough.model.members
+    assert np.array_equal(small.held_out.panel.confidences, plain.held_out.panel.confidences)
+    assert [run.systems["dem-plus"].settings["lean"] for run in (small, enough)] == [True, False]
+    assert [run.model.predict(named[:1]).spans() == [named[0].spans] for run in (plain, small)] == [
+        False,
+        True,
+    ]
+    assert [any("too few to fit" in n for n in run.info["notes"]) for run in (small, enough)] == [True, False]
+
+
+def test_a_small_sample_still_teaches_a_type_of_its_own():
+    named = [dem.Sentence(("قرأ", "الموطأ", "في", str(n)), (dem.Span(1, 2, "BOOK"),)) for n in range(20)]
+    model = dem.train("sample", adapt=dem.Corpus("pages", tuple(named)), learners="crf,svm", jobs=1)
+    assert [entity.label for entity in model.tag("قرأ الموطأ في 99")] == ["BOOK"]
+
+
 def prediction_tags(sentence):
     return dem.Prediction.from_spans([sentence]).sentence_tags()[0]
 
@@ -171,12 +306,12 @@ def test_suggestions_are_the_books_own_sentences_and_can_be_adapted_to(command, 
     book = "\n\n".join("  ".join(sentence.tokens) for sentence in dem.load_corpus("sample:test"))
     Path("book.txt").write_text(book, encoding="utf-8")
     command("train", "--train", "sample", "--out", "m.dem")
-    command("suggest", "m.dem", "book.txt", "--sentences", 12, "--out", out)
+    command("suggest", "m.dem", "book.txt", "--sentences", 30, "--out", out)
     chosen = dem.load_corpus(out)
-    assert len(chosen) == 12 and {s.tokens for s in chosen} < {
+    assert len(chosen) == 30 and {s.tokens for s in chosen} < {
         s.tokens for s in dem.load_corpus("sample:test")
     }
-    assert [tuple(p.text.split()) for p in dem.suggest(dem.load("m.dem"), book, 12)] == [
+    assert [tuple(p.text.split()) for p in dem.suggest(dem.load("m.dem"), book, 30)] == [
         s.tokens for s in chosen
     ]
     command("train", "--train", "sample", "--adapt", out, "--out", "adapted.dem")

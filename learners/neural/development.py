@@ -15,7 +15,7 @@ _FEWEST_ENTITIES = 200
 
 def split(corpus: Corpus) -> tuple[list[Sentence], list[Sentence]]:
     """Training and development sentences. Unless the corpus brings the latter, a tenth is held out."""
-    sentences = [piece for sentence in corpus for piece in _pieces(sentence)]
+    sentences = pieces(corpus)
     if corpus.development is not None:
         return sentences, [sentence for sentence in corpus.development if sentence.tokens]
     # Whole runs, since neighbouring sentences repeat names; from all over, since a corpus may join several.
@@ -25,6 +25,11 @@ def split(corpus: Corpus) -> tuple[list[Sentence], list[Sentence]]:
     if corpus.entity_counts.total() < _FEWEST_ENTITIES or not any(s.spans for s in development):
         return sentences, sentences  # a score on a handful of entities would be noise
     return training, development
+
+
+def pieces(corpus: Corpus) -> list[Sentence]:
+    """Its sentences to train on: none empty, and long ones cut between entities."""
+    return [piece for sentence in corpus for piece in _pieces(sentence)]
 
 
 def _pieces(sentence: Sentence) -> Iterator[Sentence]:

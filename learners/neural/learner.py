@@ -28,12 +28,14 @@ from learners.neural.training import Plan, Training
 from learners.prediction import Prediction
 
 _TOKENS_A_BLOCK = 100_000
+_FURTHER_EPOCHS = 5
 _RANDOM_NUMBERS = threading.RLock()  # torch has one generator for all threads
 
 
 @dataclass(kw_only=True)
 class NeuralLearner(Learner):
     name: ClassVar[str]
+    fits_further = True
 
     epochs: int = 50
     patience: int = 5
@@ -75,13 +77,33 @@ class NeuralLearner(Learner):
             raise DemError(f"{corpus.name} has no words to train {self.name} on.")
         self.types_, self.io_ = corpus.types, corpus.io
         self._prepare(sentences)
-        text, checks = self._batch(sentences), self._batch(held_out or sentences)
         by_token = corpus.io or (corpus.development or corpus).io
         with self._seeded():
-            network = self._network = self._build(self._task).to(text.device)
-            training = Training(network, self._plan(), self._checkpoint(corpus, text.device))
-            training.run(text, lambda: development.f1(network.tag(checks), checks.sentences, by_token))
+            self._network = self._build(self._task).to(device_here(self.device))
+            self._train(corpus, self._plan(), sentences, held_out or sentences, by_token)
         return self
+
+    def fit_further(self, corpus: Corpus) -> Self:
+        """A few epochs on all of it, as it is too small to spare a part. A new type needs a new network."""
+        sentences = development.pieces(corpus)
+        if not (sentences and {*corpus.types} <= {*self.types_}):
+            return self.fit(corpus)
+        plan = replace(self._plan(), epochs=_FURTHER_EPOCHS, patience=_FURTHER_EPOCHS)
+        with self._seeded():
+            self._train(corpus, plan, sentences, sentences, corpus.io or self.io_)
+        return self
+
+    def _train(
+        self,
+        corpus: Corpus,
+        plan: Plan,
+        sentences: Sequence[Sentence],
+        held_out: Sequence[Sentence],
+        by_token: bool,
+    ) -> None:
+        network, text, checks = self._network, self._batch(sentences), self._batch(held_out)
+        training = Training(network, plan, self._checkpoint(corpus, text.device))
+        training.run(text, lambda: development.f1(network.tag(checks), held_out, by_token))
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
         return in_blocks(sentences, self._task.types, lambda block: self._network.tag(self._batch(block)))

@@ -56,6 +56,9 @@ class TransformerLearner(NeuralLearner):
         self.tags_ = renamed(ready_tags(self._pretrained), self.labels, corpus.types, self.name)
         return self.restore({"types": types_of(self.tags_), "io": False})
 
+    def fit_further(self, corpus: Corpus) -> Self:
+        return self.fit(corpus) if self.mode == "ready" else super().fit_further(corpus)
+
     def state(self) -> dict[str, Any]:
         return Learner.state(self) if self.mode == "ready" else super().state()
 

@@ -72,6 +72,24 @@ def test_tags_each_of_5000_words_and_survives_a_corpus_without_entities(make, na
     assert learner.predict([long]).sentence_tags() == [["O"] * 5000]
 
 
+@pytest.mark.parametrize("name", NETWORKS)
+def test_fitting_further_learns_the_sample_and_keeps_the_rest(make, tiny, name):
+    settings = {"epochs": 60, "patience": 25, "dropout": 0.0, "learning_rate": 0.02}
+    before = make(name, **settings).fit(tiny)
+    sample = Corpus("new", (Sentence(("Tom",), (Span(0, 1, "place"),)), *tiny.sentences[:1]))
+    further = make(name, **settings | {"learning_rate": 0.005}).restore(before.state()).fit_further(sample)
+    place = further.predict(sample.sentences).class_confidences[0, 2]
+    assert place > before.predict(sample.sentences).class_confidences[0, 2]
+    assert further.predict(tiny.sentences[3:4]).spans() == [tiny.sentences[3].spans]
+
+
+def test_fitting_further_on_a_new_type_starts_afresh(make, tiny):
+    sample = Corpus("new", (Sentence(("read", "Emma"), (Span(1, 2, "book"),)),) * 2)
+    further = make("frozen", epochs=3).fit(tiny).fit_further(sample).predict(sample.sentences)
+    afresh = make("frozen", epochs=3).fit(sample).predict(sample.sentences)
+    assert further.types == ("book",) and np.array_equal(further.confidences, afresh.confidences)
+
+
 def test_an_entity_longer_than_the_pointers_reach_is_no_error(make):
     corpus = Corpus("long", (Sentence(tuple("abcdefgh"), (Span(0, 6, "X"), Span(7, 8, "X"))),) * 2)
     learner = make("ba-bnn", chunk_length=2, epochs=30, dropout=0.0, learning_rate=0.02).fit(corpus)
@@ -117,3 +135,15 @@ def test_a_model_from_a_gpu_tags_on_any_machine(make, tiny):
 def test_bad_settings_are_refused_before_training(make, name, settings, message):
     with pytest.raises(DemError, match=message):
         make(name, **settings).validate()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no CUDA GPU")
+@pytest.mark.parametrize("name", NETWORKS)
+def test_what_a_gpu_learns_tags_the_same_on_a_cpu(make, tiny, name):
+    settings = {"epochs": 60, "patience": 25, "dropout": 0.0, "learning_rate": 0.02}
+    learner = make(name, device="cuda", **settings).fit(tiny)
+    assert all(weight.is_cuda for weight in learner._network.parameters())
+    on_gpu = learner.predict(tiny.sentences)
+    on_cpu = make(name, device="cpu", **settings).restore(learner.state()).predict(tiny.sentences)
+    assert on_gpu.spans() == on_cpu.spans() == [sentence.spans for sentence in tiny]
+    assert np.allclose(on_gpu.confidences, on_cpu.confidences, atol=0.05)
