@@ -123,7 +123,12 @@ def test_rare_types_count_more_up_to_a_limit():
 def test_dem_plus_leans_less_when_fitted_on_the_text_to_come():
     panel, gold = simulated(4000)
     leaning, level = (make_combiner("dem-plus", lean=lean).fit(panel, gold) for lean in (True, False))
-    assert leaning.o_weight_ < 0.6 < level.o_weight_ < 0.8
+    held_out_f1 = 2 * level.o_weight_ / (1 + level.o_weight_)
+    new, truth = simulated(4000, seed=1)
+    wanted = dem.Prediction.from_tags(new.types, 2 * truth, new.offsets)
+    assert held_out_f1 == pytest.approx(tally(wanted, level.predict(new), "token").f1, abs=0.02)
+    assert leaning.o_weight_ < level.o_weight_
+    assert leaning.type_weights_.max() > level.type_weights_.max() > 1
 
 
 def test_thinned_rows_keep_each_labels_weight():

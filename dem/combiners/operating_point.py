@@ -16,7 +16,6 @@ from learners.prediction import Prediction
 
 _WEIGHTS = (0.25, 0.35, 0.5, 0.7, 1.0)
 _AFFORDABLE_TOKEN_F1 = 0.005  # not for spans, where leaning further gives wrong extents rather than recall
-_DRIFT = 0.8  # even the rest of the same book has names that a sample lacks
 _MOST_FOR_RARITY = 3.0
 
 
@@ -49,7 +48,7 @@ def weight_for_f1(f1: float) -> float:
 
     F1 is highest when a label is given from a chance of F1 / 2 (Lipton, Elkan and Narayanaswamy, 2014).
     """
-    return max(_WEIGHTS[0], _DRIFT * float(f1) / (2 - float(f1)))
+    return max(_WEIGHTS[0], float(f1 / (2 - f1)))
 
 
 def rarity_weights(panel: Panel, gold: NDArray, power: float) -> NDArray:
