@@ -124,9 +124,11 @@ def test_loading_leaves_no_temporary_file(saved, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(("name", "rounding"), [("format-1", 1e-4), ("format-1-neural", 0.03)])
+@pytest.mark.parametrize(
+    ("name", "rounding"), [("format-1", 1e-4), ("format-1-neural", 0.03), ("format-2", 1e-4)]
+)
 def test_stored_models_and_run_folders_still_open_and_predict_as_they_did(name, rounding):
-    """These files were written by the first release. Never make them again: add a migration."""
+    """Each was written by the release that brought its format. Never make them again: add a migration."""
     folder = Path(__file__).with_name("stored") / name
     run, model = dem.open_run(folder), dem.load(folder / "model.dem")
     assert run.scores == json.loads((folder / "results.json").read_bytes())["scores"]
