@@ -1,8 +1,9 @@
-"""What each idea in `dem` and `dem-plus` adds: the headline F1 without it, refitted from a run folder.
+"""What each idea in `dem` and `dem-plus` adds: headline and macro F1 without it, refitted from a run folder.
 
 python -m benchmarks.ideas RUN [ENSEMBLE...]
 """
 
+import re
 import sys
 from collections.abc import Iterator
 
@@ -14,7 +15,7 @@ from predictors.registry import PAPER_PREDICTORS
 
 
 def variants(run: Run, name: str) -> Iterator[tuple[str, dict, list[str]]]:
-    members, settings = run.named("learner"), make_combiner(name).settings()
+    members, settings = run.named("learner"), run.systems[name].settings
     yield "nothing", {}, members
     if run.held_out.shifted:
         yield "folds that share few names", {"shifted": False}, members
@@ -29,19 +30,26 @@ def variants(run: Run, name: str) -> Iterator[tuple[str, dict, list[str]]]:
         yield "whole spans", {"whole_spans": False}, members
     if "consistency" in settings and run.panel.io:
         yield "consistency", {"consistency": 0}, members
-    for label, mark in (("members for each corpus", "@"), ("transformers", "transformer")):
-        if any(mark in member for member in members):
-            yield label, {}, [member for member in members if mark not in member]
+    if "rarity" in settings and run.panel.io:
+        yield "the weight of rare types", {"rarity": 0}, members
+    if run.info["data"]["adapt"] and "shared" in settings:
+        yield "the shared forest", {"shared": False}, members
+        yield "leaning less", {"lean": True}, members
+    groups = {"members for each corpus": "@(?!adapt)", "twins": "@adapt", "transformers": "transformer"}
+    for label, mark in groups.items():
+        if any(re.search(mark, member) for member in members):
+            yield label, {}, [member for member in members if not re.search(mark, member)]
 
 
 def main() -> None:
     run = dem.open_run(sys.argv[1])
     for name in sys.argv[2:] or ("dem", "dem-plus"):
         for label, settings, members in variants(run, name):
-            combiner = make_combiner(name, settings)
+            combiner = make_combiner(name, {**run.systems[name].settings, **settings})
             panel = run.held_out.fitting(combiner.shifted).only(members)
             found = combiner.fit(panel, panel.codes(run.held_out.gold)).predict(run.panel.only(members))
-            print(f"{name} without {label}: {100 * tally(run.gold, found, run.headline, run.test.io).f1:.1f}")
+            scores = tally(run.gold, found, run.headline, run.test.io).summary()
+            print(f"{name} without {label}: {100 * scores['f1']:.1f}, macro {100 * scores['macro_f1']:.1f}")
 
 
 if __name__ == "__main__":
