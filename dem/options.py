@@ -93,10 +93,11 @@ class Options:
         names = (name for given in listed(self.ensembles) for name in expansions.get(given, [given]))
         return list(dict.fromkeys(names))
 
-    def combiners(self, lean: bool = True) -> dict[str, Combiner]:
-        """`lean` goes to those with such a setting. It is false when they are fitted on the text to come."""
+    def combiners(self, on_sample: bool = False) -> dict[str, Combiner]:
+        """`on_sample` says that they will be fitted on a sample of the text to come."""
+        implied = {"dem-plus": {"lean": False}} if on_sample else {}
         combiners = {
-            name: make_combiner(name, self.settings.get(name), self.seed, lean)
+            name: make_combiner(name, {**implied.get(name, {}), **self.settings.get(name, {})}, self.seed)
             for name in self.ensemble_names()
         }
         for name, combiner in combiners.items():

@@ -58,7 +58,7 @@ def fit_all(train: Source | Sequence[Source], test: Source | None, options: Opti
     learners, combiners = options.members(), options.combiners()
     inputs = load_inputs(train, test, options)
     if inputs.sample:
-        combiners = options.combiners(lean=False)
+        combiners = options.combiners(on_sample=True)
     for combiner in combiners.values():
         find_predictors(combiner.settings().get("predictors", ()), inputs.types)
     workers = options.workers

@@ -122,7 +122,7 @@ def test_rare_types_count_more_up_to_a_limit():
 
 def test_dem_plus_leans_less_when_fitted_on_the_text_to_come():
     panel, gold = simulated(4000)
-    leaning, level = (make_combiner("dem-plus", lean=lean).fit(panel, gold) for lean in (True, False))
+    leaning, level = (make_combiner("dem-plus", {"lean": lean}).fit(panel, gold) for lean in (True, False))
     held_out_f1 = 2 * level.o_weight_ / (1 + level.o_weight_)
     new, truth = simulated(4000, seed=1)
     wanted = dem.Prediction.from_tags(new.types, 2 * truth, new.offsets)
@@ -288,6 +288,7 @@ def test_a_small_sample_still_teaches_a_type_of_its_own():
     named = [dem.Sentence(("قرأ", "الموطأ", "في", str(n)), (dem.Span(1, 2, "BOOK"),)) for n in range(20)]
     model = dem.train("sample", adapt=dem.Corpus("pages", tuple(named)), learners="crf,svm", jobs=1)
     assert [entity.label for entity in model.tag("قرأ الموطأ في 99")] == ["BOOK"]
+    assert model.tag("") == [] and model.predict([dem.Sentence(())]).spans() == [()]
 
 
 def prediction_tags(sentence):

@@ -60,7 +60,7 @@ def test_static_classifiers_can_give_a_label_that_no_member_gave(name):
 @pytest.mark.parametrize(("name", "setting"), [("bag-c45", "iterations"), ("ola", "neighbours")])
 def test_bad_settings(name, setting):
     with pytest.raises(DemError, match=setting):
-        make_combiner(name, {setting: 0})
+        make_combiner(name, {setting: 0}).validate()
 
 
 @every

@@ -74,7 +74,7 @@ class DemPlus(Combiner):
         self.share_ = _HALF_TRUST / (_HALF_TRUST + entities)
         if self.shared and self.share_ > _NEGLIGIBLE:
             held_out += self.share_ * (self._fit_shared(panel, cases, random) - held_out)
-        # A sample of the text to come shows how common its types are, and the better the larger it is.
+        # The larger a sample of the text to come, the less recall its rare types have to make up.
         self.type_weights_ = rarity_weights(panel, gold, self.rarity * (1 if self.lean else self.share_))
         self.o_weight_ = self.o_weight or self._o_weight(panel, gold, held_out)
         return self

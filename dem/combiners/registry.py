@@ -32,10 +32,8 @@ COMBINERS = Registry(
 )
 
 
-def make_combiner(
-    name: str, settings: Mapping[str, Any] | None = None, seed: int = 0, lean: bool = True
-) -> Combiner:
+def make_combiner(name: str, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Combiner:
     cls = COMBINERS.find(name)
     if not (isinstance(cls, type) and issubclass(cls, Combiner)):
         raise DemError(f"{name} is not an ensemble: it must be a subclass of dem.Combiner.")
-    return build(cls, name, settings or {}, seed=seed, lean=lean)
+    return build(cls, name, settings or {}, seed=seed)
