@@ -11,7 +11,7 @@ BLOCKS = 4
 
 
 @dataclass(frozen=True)
-class Cases:
+class BlockedRows:
     table: NDArray
     targets: NDArray  # numbers below `classes`
     classes: int
@@ -19,20 +19,22 @@ class Cases:
     weights: NDArray  # 0 for a row that is only to be answered
 
 
-def grow(cases: Cases, trees: int, leaf_size: int, random: np.random.Generator) -> tuple[Forest, NDArray]:
+def grow_forest(
+    rows: BlockedRows, trees: int, leaf_size: int, random: np.random.Generator
+) -> tuple[Forest, NDArray]:
     """The forest, and rows × classes from the trees that didn't see each row."""
     from sklearn.tree import ExtraTreeClassifier
 
-    forest, held_out = [], np.zeros((len(cases.table), cases.classes))
-    for left_out in np.unique(cases.block):
-        unseen, telling = cases.block == left_out, cases.weights > 0
+    forest, held_out = [], np.zeros((len(rows.table), rows.classes))
+    for left_out in np.unique(rows.block):
+        unseen, telling = rows.block == left_out, rows.weights > 0
         kept = telling & ~unseen if (telling & ~unseen).any() else telling
-        seen = np.asfortranarray(cases.table[kept]), cases.targets[kept], cases.weights[kept]
+        seen = np.asfortranarray(rows.table[kept]), rows.targets[kept], rows.weights[kept]
         grown = [
             ExtraTreeClassifier(min_samples_leaf=leaf_size, random_state=seed).fit(*seen, check_input=False)
             for seed in random.integers(2**31, size=-(-trees // BLOCKS))
         ]
-        answers = [tree.predict_proba(cases.table[unseen]) for tree in grown]
+        answers = [tree.predict_proba(rows.table[unseen]) for tree in grown]
         held_out[np.ix_(unseen, grown[0].classes_)] = np.mean(answers, axis=0)
         forest += grown
     return Forest.of(forest), held_out

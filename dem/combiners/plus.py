@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from corpora.errors import DemError
 from dem.combiners.base import Combiner
-from dem.combiners.blocked_forest import BLOCKS, Cases, grow
+from dem.combiners.blocked_forest import BLOCKS, BlockedRows, grow_forest
 from dem.combiners.candidates import Candidates
 from dem.combiners.evidence import predictor_columns, telling_rows
 from dem.combiners.operating_point import (
@@ -26,7 +26,7 @@ from learners.base import require_positive
 from learners.prediction import Prediction
 from predictors.context import at_other_mentions
 
-_HALF_TRUST = 1000  # with this many entity tokens to learn from, the two forests count alike
+_HALF_SHARE = 1000  # with this many entity tokens to learn from, the two forests count alike
 _NEGLIGIBLE = 0.05
 _MEAN_WORTH = 10  # the members' mean counts as much as this many entity tokens
 
@@ -65,13 +65,13 @@ class DemPlus(Combiner):
         random, block = np.random.default_rng(self.seed), blocks(len(gold), BLOCKS)
         rows, own_weights = telling_rows(panel, gold)
         weights = np.bincount(rows, own_weights, len(gold))
-        cases = Cases(self._table(panel), gold, len(panel.labels), block, weights)
-        forest, held_out = grow(cases, self.trees, int(np.clip(len(rows) ** 0.5 / 30, 2, 10)), random)
+        cases = BlockedRows(self._table(panel), gold, len(panel.labels), block, weights)
+        forest, held_out = grow_forest(cases, self.trees, int(np.clip(len(rows) ** 0.5 / 30, 2, 10)), random)
         entities = int(np.count_nonzero(gold))
         self.forest_ = vars(forest)
         self.shared_forest_: dict[str, NDArray] | None = None
         self.trust_ = entities / (entities + _MEAN_WORTH)
-        self.share_ = _HALF_TRUST / (_HALF_TRUST + entities)
+        self.share_ = _HALF_SHARE / (_HALF_SHARE + entities)
         if self.shared and self.share_ > _NEGLIGIBLE:
             held_out += self.share_ * (self._fit_shared(panel, cases, random) - held_out)
         # The larger a sample of the text to come, the less recall its rare types have to make up.
@@ -79,7 +79,7 @@ class DemPlus(Combiner):
         self.o_weight_ = self.o_weight or self._o_weight(panel, gold, held_out)
         return self
 
-    def _fit_shared(self, panel: Panel, by_token: Cases, random: np.random.Generator) -> NDArray:
+    def _fit_shared(self, panel: Panel, by_token: BlockedRows, random: np.random.Generator) -> NDArray:
         """Its held-out answers, tokens × labels."""
         candidates = Candidates.of(panel)
         tokens, labels, table = candidates
@@ -88,8 +88,8 @@ class DemPlus(Combiner):
             return panel.pool_confidences
         right = (by_token.targets[tokens] == labels).astype(int)
         leaf_size = int(np.clip(np.count_nonzero(weights) ** 0.5 / 15, 3, 20))
-        cases = Cases(table, right, 2, by_token.block[tokens], weights)
-        forest, held_out = grow(cases, self.trees, leaf_size, random)
+        cases = BlockedRows(table, right, 2, by_token.block[tokens], weights)
+        forest, held_out = grow_forest(cases, self.trees, leaf_size, random)
         self.shared_forest_ = vars(forest)
         return candidates.shares(panel, held_out[:, 1])
 
