@@ -13,6 +13,7 @@ from dem.ensemble import Ensemble
 from dem.options import Member
 from dem.tagging.finding import tag_text
 from experiments.archive import read_archive, write_archive
+from experiments.encoding import encode_together
 from experiments.fitting import predict_checked
 from experiments.panel import Panel
 from experiments.run_folder import MODEL
@@ -43,6 +44,7 @@ class Model:
 
     def panel(self, sentences: Sequence[Sentence]) -> Panel:
         """What each member says."""
+        encode_together((member.learner for member in self.members.values()), sentences)
         predictions = {
             name: predict_checked(member.learner, sentences) for name, member in self.members.items()
         }

@@ -47,7 +47,13 @@ class SentenceEncoder(Protocol):
     def missing(self, sentences: Iterable[Sentence]) -> list[Sentence]:
         """The distinct sentences that it hasn't kept."""
 
+    def keep(self, sentences: Sequence[Sentence]) -> None:
+        """Do the work for sentences that are missing."""
+
     def encode(self, sentences: Sequence[Sentence]) -> Any: ...
+
+    def joined(self, other: "SentenceEncoder") -> "SentenceEncoder | None":
+        """One that does the work of both in one pass, if there is one."""
 
 
 class Learner(Component, ABC):

@@ -1,8 +1,8 @@
 """Word vectors from a pretrained encoder that is not trained further, computed once a sentence."""
 
 import logging
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from corpora.errors import DemError
 from corpora.model import Sentence
+from learners.base import SentenceEncoder
 from learners.neural.batches import Batch, blocks
 from learners.neural.devices import fast_dtype
 from learners.neural.encoding_cache import EncodingCache, Tokens
@@ -40,9 +41,20 @@ def cut_config(model: Pretrained, layer: int) -> Any:
 def check_encoder(name: str, layer: int) -> None:
     """A folder is loaded whole, since a copy often lacks a file. The hub is asked for the configuration."""
     model = find_model(name)
-    cut_config(model, layer)
+    depth = _depth(model, layer)
     if model.is_local:
-        _loaded(model, layer, torch.device("cpu"))
+        _loaded(model, depth, torch.device("cpu"))
+
+
+@lru_cache
+def _depth(model: Pretrained, layer: int) -> int:
+    return int(cut_config(model, layer).num_hidden_layers)
+
+
+@lru_cache
+def _ends_with_its_layers(model: Pretrained) -> bool:
+    """Others may end in a normalisation, so that an inner layer is not what the model cut there gives."""
+    return model.load("AutoConfig").model_type in ("bert", "roberta", "xlm-roberta")
 
 
 @lru_cache(maxsize=_ENCODERS_KEPT)
@@ -58,34 +70,63 @@ class FrozenEncoder:
     model: Pretrained
     layer: int
     device: torch.device
+    beside: frozenset[int] = frozenset()  # other layers that the same pass keeps
 
     @property
-    def _cache(self) -> EncodingCache:
-        return EncodingCache([_RECIPE, self.model.version, self.layer, str(fast_dtype(self.device))])
+    def _caches(self) -> dict[int, EncodingCache]:
+        """Its own layer's comes first."""
+        return {
+            layer: EncodingCache([_RECIPE, self.model.version, layer, str(fast_dtype(self.device))])
+            for layer in (self.layer, *self.beside)
+        }
+
+    def joined(self, other: SentenceEncoder) -> "FrozenEncoder | None":
+        if (
+            isinstance(other, FrozenEncoder)
+            and (other.model, other.device) == (self.model, self.device)
+            and _ends_with_its_layers(self.model)
+        ):
+            return replace(self, beside=self.beside | other.beside | {other.layer})
+        return None
 
     def missing(self, sentences: Iterable[Sentence]) -> list[Sentence]:
-        cache, distinct = self._cache, dict.fromkeys(sentence.tokens for sentence in sentences)
-        return [Sentence(tokens) for tokens in distinct if tokens and tokens not in cache]
+        caches, distinct = self._caches.values(), dict.fromkeys(sentence.tokens for sentence in sentences)
+        return [Sentence(tokens) for tokens in distinct if tokens and any(tokens not in c for c in caches)]
+
+    def keep(self, sentences: Sequence[Sentence]) -> None:
+        for _ in self._fresh([sentence.tokens for sentence in sentences]):
+            pass
 
     def encode(self, sentences: Sequence[Sentence]) -> list[NDArray]:
         """Words × features in float16 for each sentence, none empty."""
-        cache, distinct = self._cache, dict.fromkeys(sentence.tokens for sentence in sentences)
+        cache, distinct = self._caches[self.layer], dict.fromkeys(sentence.tokens for sentence in sentences)
         found = {tokens: vectors for tokens in distinct if (vectors := cache.get(tokens)) is not None}
-        missing = sorted((tokens for tokens in distinct if tokens not in found), key=len)
-        done, total = 0, sum(map(len, missing))
-        for block in blocks(missing, _WORDS_A_BLOCK):
-            fresh = dict(zip(block, self._computed(block), strict=True))
-            cache.put(fresh)
-            found |= fresh
+        found.update(self._fresh([tokens for tokens in distinct if tokens not in found]))
+        return [found[sentence.tokens] for sentence in sentences]
+
+    def _fresh(self, sentences: Sequence[Tokens]) -> Iterator[tuple[Tokens, NDArray]]:
+        """Each with its own layer's vectors, once all layers' are in the cache."""
+        caches, done, total = self._caches, 0, sum(map(len, sentences))
+        for block in blocks(sorted(sentences, key=len), _WORDS_A_BLOCK):
+            computed = [np.hsplit(vectors, len(caches)) for vectors in self._computed(block)]
+            for place, cache in enumerate(caches.values()):
+                cache.put({tokens: layers[place] for tokens, layers in zip(block, computed, strict=True)})
+            yield from ((tokens, layers[0]) for tokens, layers in zip(block, computed, strict=True))
             done += sum(map(len, block))
             if total > _WORDS_A_BLOCK:
                 _log.info(f"{self.model.name}: encoded {done:,} of {total:,} words")
-        return [found[sentence.tokens] for sentence in sentences]
 
     def _computed(self, sentences: Sequence[Tokens]) -> list[NDArray]:
-        subwords, network = _loaded(self.model, self.layer, self.device)
+        """The layers side by side."""
+        depths = [_depth(self.model, layer) for layer in self._caches]
+        subwords, network = _loaded(self.model, max(depths), self.device)
+
+        def side_by_side(pieces: Tensor, attention_mask: Tensor) -> list[Tensor]:
+            states = network(pieces, attention_mask=attention_mask, output_hidden_states=True).hidden_states
+            return [torch.cat([states[depth] for depth in depths], -1)]
+
         with torch.no_grad():
-            rows = subwords.word_rows(sentences, network, self.device)
+            rows = subwords.word_rows(sentences, side_by_side if self.beside else network, self.device)
         largest = float(np.finfo(np.float16).max)
         return [vectors.clamp(-largest, largest).half().cpu().numpy() for vectors in rows]
 

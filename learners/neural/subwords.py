@@ -1,12 +1,12 @@
 """From words to a transformer's windows of subwords, and from its outputs back to one row a word."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from corpora.arabic import is_arabic, undiacritised
@@ -64,7 +64,7 @@ class Subwords:
     def word_rows(
         self,
         sentences: Sequence[Tokens],
-        model: nn.Module,
+        model: Callable[..., Any],
         device: torch.device,
         first_piece: bool = False,
     ) -> list[Tensor]:

@@ -33,7 +33,7 @@ def make_transformer(tmp_path_factory, tiny):
     """Builds a folder with a small BERT that has random weights and takes 64 positions."""
     import transformers
 
-    def make(kind="BertModel", seed=0, **config):
+    def make(kind="BertModel", seed=0, family="Bert", **config):
         folder = tmp_path_factory.mktemp("bert")
         words = {token for sentence in (*tiny, *load_corpus("sample:train")) for token in sentence.tokens}
         letters = sorted(set("".join(words)))
@@ -42,8 +42,8 @@ def make_transformer(tmp_path_factory, tiny):
         vocabulary = {piece: index for index, piece in enumerate(pieces)}
         transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
         sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}
-        settings = transformers.BertConfig(
-            vocab_size=len(pieces), max_position_embeddings=64, **sizes, **config
+        settings = getattr(transformers, f"{family}Config")(
+            vocab_size=len(pieces), pad_token_id=0, max_position_embeddings=64, **sizes, **config
         )
         torch.manual_seed(seed)
         getattr(transformers, kind)(settings).save_pretrained(folder)

@@ -107,10 +107,38 @@ def test_a_run_shares_out_its_encoding_before_any_job_starts(bert, cache, monkey
     assert not shares
 
 
+def test_heads_on_different_layers_share_one_pass_in_training_and_in_tagging(bert, cache, monkeypatch):
+    computed, compute = [], frozen.FrozenEncoder._computed
+    monkeypatch.setattr(
+        frozen.FrozenEncoder, "_computed", lambda self, block: computed.extend(block) or compute(self, block)
+    )
+    heads = {f"at{layer}": {"model": bert, "epochs": 1, "layer": layer} for layer in (1, 3, 0)}
+    learners = [f"{name}=transformer" for name in heads]
+    model = dem.train("sample", learners=learners, settings=heads, ensembles="mean", jobs=1)
+    assert sorted(computed) == sorted({sentence.tokens for sentence in dem.load_corpus("sample:train")})
+    computed.clear()
+    model.predict([Sentence(("Tom", "sent")), Sentence(())])
+    assert computed == [("Tom", "sent")]
+
+
+@pytest.mark.parametrize("kind", ["Bert", "Roberta", "XLMRoberta", "XLMRobertaXL"])
+def test_a_layer_is_the_same_whichever_others_are_read(make_transformer, cache, kind):
+    """XLM-R XL normalises its last layer."""
+    name, words = make_transformer(f"{kind}Model", family=kind), ("Michelle", "in", "Naples") * 30
+    alone = [encoded(name, layer, *words) for layer in (1, 3, 0)]
+    shutil.rmtree(cache)
+    learners = [make_learner("transformer", {"model": name, "layer": layer}) for layer in (1, 3, 0)]
+    encoding.encode_together(learners, [Sentence(words)])
+    assert len(entries(cache)) == (0 if kind == "XLMRobertaXL" else 3)
+    assert np.array_equal([encoded(name, layer, *words) for layer in (1, 3, 0)], alone)
+
+
 def test_models_and_layers_do_not_share_encodings(bert, make_transformer, cache):
     choices = [(bert, 1), (bert, 2), (make_transformer(seed=1), 1)]
     found = [encoded(name, layer, "Tom").tobytes() for name, layer in choices]
     assert len(set(found)) == 3
+    first, _, other = (frozen.FrozenEncoder(find_model(name), layer, CPU) for name, layer in choices)
+    assert first.joined(other) is None
 
 
 @pytest.mark.parametrize(
