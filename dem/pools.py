@@ -7,7 +7,7 @@ from corpora.errors import unknown_name
 
 CLASSIC = ("pattern", "crf", "svm", "lr", "dt")
 POOLS = ("classic", "paper", "best")
-_LARGE = {"model": "FacebookAI/xlm-roberta-large", "layer": 12}  # higher layers are slower, and no better
+_LARGE = "FacebookAI/xlm-roberta-large"
 
 
 class Entry(NamedTuple):
@@ -17,11 +17,12 @@ class Entry(NamedTuple):
     one_a_corpus: bool = False
 
 
-def _on_large_encoder(name: str, head: str, settings: Mapping[str, Mapping[str, Any]]) -> Entry:
+def _on_large_encoder(name: str, head: str, layer: int, settings: Mapping[str, Mapping[str, Any]]) -> Entry:
     """A user who chooses the encoder or the mode gets the learner's own defaults, which suit any."""
     given = settings.get(name, {})
     chosen = "model" in given or given.get("mode", "frozen") != "frozen"
-    return Entry(name, "transformer", {"head": head, **({} if chosen else _LARGE)}, one_a_corpus=True)
+    encoder = {} if chosen else {"model": _LARGE, "layer": layer}
+    return Entry(name, "transformer", {"head": head, **encoder}, one_a_corpus=True)
 
 
 def pool_entries(pool: str, settings: Mapping[str, Mapping[str, Any]]) -> list[Entry]:
@@ -34,7 +35,8 @@ def pool_entries(pool: str, settings: Mapping[str, Mapping[str, Any]]) -> list[E
         case "best":
             return [
                 *(Entry(name, name, one_a_corpus=name in ("crf", "svm")) for name in CLASSIC),
-                _on_large_encoder("transformer", "mlp", settings),
-                _on_large_encoder("transformer-lstm", "lstm", settings),
+                # Heads on different layers fail differently. Layers above 18 are slower, and no better.
+                _on_large_encoder("transformer", "mlp", 18, settings),
+                _on_large_encoder("transformer-lstm", "lstm", 12, settings),
             ]
     raise unknown_name("pool", pool, POOLS)
