@@ -35,12 +35,7 @@ def variants(run: Run, name: str) -> Iterator[tuple[str, dict, list[str]]]:
     if run.info["data"]["adapt"] and "shared" in settings:
         yield "the shared forest", {"shared": False}, members
         yield "leaning less", {"lean": True}, members
-    groups = {
-        "members for each corpus": "@(?!adapt|afresh)",
-        "twins": "@(adapt|afresh)",
-        "twins that start afresh": "@afresh",
-        "transformers": "transformer",
-    }
+    groups = {"members for each corpus": "@(?!adapt)", "twins": "@adapt", "transformers": "transformer"}
     for label, mark in groups.items():
         if any(re.search(mark, member) for member in members):
             yield label, {}, [member for member in members if not re.search(mark, member)]

@@ -11,7 +11,7 @@ from dem.options import Member
 from experiments.fitting import Job
 from experiments.folds import contiguous_folds, sharing_few_names, without_copies
 
-ADAPT, _AFRESH = "adapt", "afresh"
+ADAPT = "adapt"
 _ADAPT_FOLDS = 5  # the sample is small, so folds are cheap and each sentence counts
 
 
@@ -40,7 +40,7 @@ def _sources(
 ) -> dict[str, tuple[Member, Sequence[int]]]:
     """Each member, and which of the training corpora it learns from."""
     names = [_short(part) for part in parts]
-    if len({*names} - {ADAPT, _AFRESH}) < len(names):
+    if len({*names, ADAPT}) <= len(names):
         names = [str(number) for number in range(1, len(parts) + 1)]
     sources: dict[str, tuple[Member, Sequence[int]]] = {n: (m, range(len(parts))) for n, m in members.items()}
     for index, suffix in enumerate(names if len(parts) > 1 else ()):
@@ -90,8 +90,7 @@ def _adapted(
     """The combiner learns from the sample, which the members of the training corpora never see.
 
     Each learner has a twin that trains on the sample, and tags it fold by fold. It starts afresh, unless
-    the learner can build on what it has learned. One that can, and that also trains on each corpus alone,
-    has a twin of each kind.
+    the learner can build on what it has learned.
     """
     if len(sample) < 2:
         raise DemError(f"{sample.name} has one sentence, which is too little to adapt to.")
@@ -102,13 +101,9 @@ def _adapted(
         for name, (member, own) in _sources(members, parts).items()
     }
     for name, member in members.items():
-        starts = {ADAPT: seats[name].final if member.learner.fits_further else None}
-        if starts[ADAPT] and member.one_a_corpus:
-            starts[_AFRESH] = None
-        for suffix, start in starts.items():
-            jobs = [Job(member.learner, rest, held, start=start) for rest, held in cuts]
-            final = replace(_final(member, [sample], test), start=start)
-            seats[f"{name}@{suffix}"] = Seat(member, jobs, final)
+        start = seats[name].final if member.learner.fits_further else None
+        jobs = [Job(member.learner, rest, held, start=start) for rest, held in cuts]
+        seats[f"{name}@{ADAPT}"] = Seat(member, jobs, replace(_final(member, [sample], test), start=start))
     return Lineup(seats, sample if folds else None)
 
 

@@ -333,26 +333,3 @@ def test_entity_confidences_are_calibrated_on_like_text(data):
     )
     for half in (confidences < np.median(confidences), confidences >= np.median(confidences)):
         assert confidences[half].mean() == pytest.approx(right[half].mean(), abs=0.08)
-
-
-def test_a_learner_with_a_copy_for_each_corpus_also_learns_the_sample_afresh():
-    def twins(*names):
-        parts = [dem.Corpus(name, part.sentences) for name, part in zip(names, halves, strict=True)]
-        members = {
-            "both": Member("", Remembering(), one_a_corpus=True),
-            "further": Member("", Remembering()),
-            "classic": Member("", dem.make_learner("svm"), one_a_corpus=True),
-        }
-        return line_up(members, load_inputs(parts, None, Options(adapt="sample:test")), 3).seats
-
-    halves = [dem.load_corpus(f"sample:train[{part}]") for part in (":50%", "50%:")]
-    seats = twins("old", "older")
-    starts = {name: seat.final.start for name, seat in seats.items() if seat.folds}
-    assert starts == {
-        "both@adapt": seats["both"].final,
-        "both@afresh": None,
-        "further@adapt": seats["further"].final,
-        "classic@adapt": None,
-    }
-    assert all(job.start is None for job in seats["both@afresh"].folds)
-    assert len(twins("old", "afresh")) == len(seats)  # no twin takes the place of a corpus's copy
