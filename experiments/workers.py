@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import joblib
+from joblib.externals.loky import process_executor
 from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
@@ -59,6 +60,8 @@ class Workers:
 def _in_worker(index: int, scratch: str, level: int, *call: Any) -> tuple[int, Any]:
     # A stopped worker can't clean up, so its temporary files go in a folder that the parent removes.
     tempfile.tempdir = scratch
+    # Where psutil is installed, loky would take a loaded model for a leak and start a new worker.
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     logging.basicConfig(format="%(message)s")
     logging.getLogger("dem").setLevel(level)
     try:
