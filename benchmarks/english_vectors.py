@@ -10,8 +10,8 @@ from pathlib import Path
 
 from spacy.vocab import Vocab
 
-from corpora.loading import load_corpus
-from learners.neural.vectors import forms
+from dem.corpora.loading import load_corpus
+from dem.learners.neural.vectors import forms
 
 folder, output, *names = sys.argv[1:]
 vocabulary = Vocab().from_disk(folder)

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 import dem
 from dem.combiners.registry import make_combiner
-from experiments.run import Run
-from experiments.scores import tally
-from predictors.registry import PAPER_PREDICTORS
+from dem.experiments.runs.results import RunResults
+from dem.learners.scores import tally
+from dem.predictors.registry import PAPER_PREDICTORS
 
 
-def variants(run: Run, name: str) -> Iterator[tuple[str, dict, list[str]]]:
+def variants(run: RunResults, name: str) -> Iterator[tuple[str, dict, list[str]]]:
     members, settings = run.named("learner"), run.systems[name].settings
     yield "nothing", {}, members
     if run.held_out.shifted:

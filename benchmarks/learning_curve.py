@@ -12,8 +12,8 @@ from itertools import islice
 import numpy as np
 
 import dem
-from dem.suggesting import doubt_of, most_informative
-from experiments.run import Run
+from dem.experiments.runs.results import RunResults
+from dem.tagging.suggesting import doubt_of, most_informative
 
 BUDGETS = (250, 500, 1000, 2000, 3500)  # tokens
 SEEDS = range(3)
@@ -24,7 +24,7 @@ def main() -> None:
     budgets = list(map(int, sys.argv[4:])) or BUDGETS
     train, book, test = map(dem.load_corpus, names, ("train", "adapt", "test"))
 
-    def f1(run: Run) -> np.ndarray:
+    def f1(run: RunResults) -> np.ndarray:
         return 100 * np.array([run.scores["dem-plus"]["token"][measure] for measure in ("f1", "macro_f1")])
 
     def adapted(order: np.ndarray, budget: int) -> np.ndarray:

@@ -23,11 +23,11 @@ from sklearn_crfsuite import CRF
 import dem
 from benchmarks import weka
 from benchmarks.run_tables import Judged
-from dem.combiners.tree import PaperDem
-from experiments.folds import contiguous_folds
-from experiments.panel import Panel
-from learners.features import COLUMNS, word_features
-from learners.tagset import targets
+from dem.combiners.dem_paper import PaperDem
+from dem.experiments.execution.folds import contiguous_folds
+from dem.learners.features import COLUMNS, word_features
+from dem.learners.panel import Panel
+from dem.learners.tagset import targets
 
 
 def features(sentence: dem.Sentence, counts: Counter) -> list[dict[str, str]]:

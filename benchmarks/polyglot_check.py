@@ -18,8 +18,8 @@ from pathlib import Path
 
 import numpy as np
 
-from corpora.model import Corpus, Sentence, Span
-from learners.registry import make_learner
+from dem.corpora.model import Corpus, Sentence, Span
+from dem.learners.registry import make_learner
 
 ASK = """
 import json, sys

@@ -17,15 +17,15 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import dem
-from experiments.report.pages import write_run_report
-from experiments.run import Run
+from dem.experiments.report.pages import write_run_report
+from dem.experiments.runs.results import RunResults
 
 
-def enlarged(run: Run, tokens: int, systems: int) -> Run:
+def enlarged(run: RunResults, tokens: int, systems: int) -> RunResults:
     order = [*range(len(run.test))] * max(1, ceil(tokens / run.test.token_count))
     copies = islice(cycle(run.named("static", "dynamic")), max(0, systems - len(run.systems)))
     named = {**run.systems, **{f"{name}-{index}": run.systems[name] for index, name in enumerate(copies)}}
-    return Run(
+    return RunResults(
         run.test.with_sentences(run.test.sentences[index] for index in order),
         {name: replace(system, prediction=system.prediction.select(order)) for name, system in named.items()},
         run.held_out,

@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import dem
-from experiments.report.pages import write_run_report
+from dem.experiments.report.pages import write_run_report
 
 WIDTH, MARGIN = 1180, 12
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 import dem
 from benchmarks.weka import Labelled
-from dem.combiners.tree import PaperDem
-from experiments.panel import Panel
+from dem.combiners.dem_paper import PaperDem
+from dem.learners.panel import Panel
 
 
 class Judged(NamedTuple):

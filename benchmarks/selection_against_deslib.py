@@ -18,7 +18,7 @@ from sklearn.utils.validation import validate_data
 from benchmarks.run_tables import train_and_test
 from dem import Prediction
 from dem.combiners.registry import make_combiner
-from experiments.panel import Panel
+from dem.learners.panel import Panel
 
 RIVALS = {"ola": OLA, "knora-e": KNORAE, "knora-u": KNORAU, "meta-des": METADES}
 

@@ -14,8 +14,8 @@ from benchmarks import weka
 from benchmarks.run_tables import Judged, train_and_test
 from dem import Prediction
 from dem.combiners.registry import make_combiner
-from experiments.panel import Panel
-from experiments.scores import tally
+from dem.learners.panel import Panel
+from dem.learners.scores import tally
 
 SCHEMES = {
     "nb": "weka.classifiers.bayes.NaiveBayes",

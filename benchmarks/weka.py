@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.io import arff
 
-from dem.arff import arff_chunks
+from dem.refitting.arff import arff_chunks
 
 JAR = Path("/usr/share/java/weka.jar")
 EXAMPLES = Path("/usr/share/doc/weka/examples")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sklearn.metrics import classification_report
 
-from learners import wordclass
+from dem.corpora.arabic import wordclass
 
 CLASSES = {
     wordclass.NOUN: "NOUN PROPN ADJ",

@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from corpora.model import Corpus, Sentence, Span
-from corpora.passages import Losses, Passage
-from corpora.splitting import with_sentence_breaks, with_whole_entities
+from dem.corpora.model import Corpus, Sentence, Span
+from dem.corpora.passages import Losses, Passage
+from dem.corpora.splitting import with_sentence_breaks, with_whole_entities
 
 
 def sentences_of(passage: Passage, losses: Losses) -> tuple[Sentence, ...]:

@@ -13,7 +13,7 @@ class Download(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     name: str
     description: str
     citation: str
@@ -29,7 +29,7 @@ class Entry:
 
 _GITHUB = "https://raw.githubusercontent.com"
 _ENTRIES = (
-    Entry(
+    CatalogueEntry(
         "bedaya",
         "Classical Arabic history: part of Ibn Kathir's al-Bidaya wa-l-Nihaya",
         "Majadly and Sagi (2021), Dynamic Ensembles in Named Entity Recognition for Historical Arabic Texts",
@@ -37,7 +37,7 @@ _ENTRIES = (
         f"{_GITHUB}/muhammad-majadly/Bedaya-dataset/33dff6f9ca28077045e6b04c69df48b088030776/",
         {WHOLE: Download("Bedaya.xlsx", "925a5dc9c17a58aa049871b5604d74a0069ec80b16510640e530b596bae94c09")},
     ),
-    Entry(
+    CatalogueEntry(
         "caner",
         "Classical Arabic hadith: CANERCorpus, as PERS, LOC and ORG",
         "Salah and Zakaria (2018), Building the Classical Arabic Named Entity Recognition Corpus",
@@ -52,7 +52,7 @@ _ENTRIES = (
         task={"Pers": "PERS", "Prophet": "PERS", "Loc": "LOC", "Clan": "ORG", "Org": "ORG", "Sect": "ORG"},
         only_task_types=True,
     ),
-    Entry(
+    CatalogueEntry(
         "aner",
         "Modern Arabic news: ANERcorp, as PERS, LOC and ORG",
         "Benajiba, Rosso and Benedí Ruiz (2007), ANERsys: An Arabic Named Entity Recognition System "
@@ -63,7 +63,7 @@ _ENTRIES = (
         task={"MISC": "O"},
         spaces_in_tokens=True,
     ),
-    Entry(
+    CatalogueEntry(
         "wnut17",
         "English social media: the WNUT 2017 shared task",
         "Derczynski et al. (2017), Results of the WNUT2017 Shared Task on Novel and Emerging Entity "
@@ -82,7 +82,7 @@ _ENTRIES = (
             ),
         },
     ),
-    Entry(
+    CatalogueEntry(
         "jnlpba",
         "English biomedical abstracts: the JNLPBA 2004 shared task",
         "Kim et al. (2004), Introduction to the Bio-entity Recognition Task at JNLPBA; GENIA project",
@@ -98,7 +98,7 @@ _ENTRIES = (
         },
         task={"PRGE": "protein", "CLTP": "cell_type", "CLLN": "cell_line"},
     ),
-    Entry(
+    CatalogueEntry(
         "noor",
         "Classical Arabic history: NoorCorp",
         "Sajadi and Minaei (2017)",
@@ -106,14 +106,14 @@ _ENTRIES = (
         why_missing="NoorCorp is not published. Ask its authors, Sajadi and Minaei, for a copy",
         public_alternative="caner",
     ),
-    Entry(
+    CatalogueEntry(
         "conll2003",
         "English news: the CoNLL-2003 shared task",
         "Tjong Kim Sang and De Meulder (2003), Introduction to the CoNLL-2003 Shared Task",
         "Reuters text, which may not be passed on",
         why_missing="CoNLL-2003 holds Reuters text that may not be passed on. Get your own copy",
     ),
-    Entry(
+    CatalogueEntry(
         "sample",
         "Two short pieces in the style of Arabic chronicles: a model-written, model-labelled demonstration",
         "Part of this package",

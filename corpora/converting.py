@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
-from corpora.alignment import loss_notes, relabelled
-from corpora.errors import DemError
-from corpora.loading import load_corpus
-from corpora.passages import Losses
-from corpora.reading import TABLES, format_of, read_file, read_passages
-from corpora.splitting import with_sentence_breaks, with_whole_entities
-from corpora.writing import write_passages, write_sentences
+from dem.corpora.alignment import loss_notes, relabelled
+from dem.corpora.errors import DemError
+from dem.corpora.loading import load_corpus
+from dem.corpora.passages import Losses
+from dem.corpora.reading import TABLES, format_of, read_file, read_passages
+from dem.corpora.splitting import with_sentence_breaks, with_whole_entities
+from dem.corpora.writing import write_passages, write_sentences
 
 
 def convert(

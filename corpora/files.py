@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from corpora.errors import DemError
+from dem.corpora.errors import DemError
 
 
 def data_folder() -> Path:

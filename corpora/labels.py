@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 
 import regex
 
-from corpora.errors import DemError
-from corpora.model import OUTSIDE, Corpus, Flaw
-from corpora.schemes import split_tag
+from dem.corpora.errors import DemError
+from dem.corpora.model import OUTSIDE, Corpus, Flaw
+from dem.corpora.schemes import split_tag
 
 _TYPE_NAME = regex.compile(r"\p{L}[^\t\r\n]*")
 _RARE_SHARE = 0.1

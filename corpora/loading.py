@@ -7,11 +7,11 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Literal
 
-from corpora import store
-from corpora.errors import DemError, unknown_name
-from corpora.model import Corpus, join
-from corpora.reading import read_file
-from corpora.splitting import sentence_at, with_sentence_breaks, with_whole_entities
+from dem.corpora import store
+from dem.corpora.errors import DemError, unknown_name
+from dem.corpora.model import Corpus, join
+from dem.corpora.reading import read_file
+from dem.corpora.splitting import sentence_at, with_sentence_breaks, with_whole_entities
 
 Role = Literal["train", "adapt", "dev", "test"]
 Source = str | PathLike[str] | Corpus
@@ -32,6 +32,8 @@ def load_corpus(
     Test text keeps the sentence breaks that were made without its labels; for any other use, a break
     inside an entity moves to the entity's end.
     """
+    if not isinstance(source, str | PathLike | Corpus):
+        raise DemError(f"A corpus is a name, a path or a dem.Corpus, not a {type(source).__name__}.")
     mapping = mapping or {}
     corpus = source if isinstance(source, Corpus) else _read(fspath(source), role, mapping, encoding)
     corpus = corpus.relabelled(mapping)

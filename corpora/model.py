@@ -32,6 +32,8 @@ def merge_neighbours(spans: Iterable[Span]) -> tuple[Span, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """Tokens, and the entities over them."""
+
     tokens: tuple[str, ...]
     spans: tuple[Span, ...] = ()
     pos: tuple[str, ...] | None = None
@@ -60,6 +62,8 @@ class Flaw(NamedTuple):
 
 @dataclass(frozen=True)
 class Corpus:
+    """Labelled sentences, from `dem.load_corpus` or of your own making."""
+
     name: str
     sentences: tuple[Sentence, ...]
     io: bool = False  # IO tags can't separate neighbouring entities of one type

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from corpora.model import Sentence
-from corpora.tokenize import locate_tokens
+from dem.corpora.model import Sentence
+from dem.corpora.tokenize import locate_tokens
 
 MAX_PASSAGE = 200_000  # characters; in a stream, a longer paragraph comes in pieces
 _LOOK_AHEAD = 1000  # characters that it may take to tell whether a paragraph has ended

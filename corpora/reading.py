@@ -6,15 +6,15 @@ from pathlib import Path
 
 import regex
 
-from corpora.alignment import loss_notes, relabelled, sentences_of
-from corpora.collector import collector_paused
-from corpora.errors import DemError
-from corpora.formats import conll, csv, doccano, label_studio, markdown, webanno, xlsx
-from corpora.formats.records import Record, read_records
-from corpora.formats.rows import Table, table_of
-from corpora.labels import type_spellings
-from corpora.model import Corpus
-from corpora.passages import Losses, Passage
+from dem.corpora.alignment import loss_notes, relabelled, sentences_of
+from dem.corpora.collector import collector_paused
+from dem.corpora.errors import DemError
+from dem.corpora.formats import conll, csv, doccano, label_studio, markdown, webanno, xlsx
+from dem.corpora.formats.records import Record, read_records
+from dem.corpora.formats.rows import Table, table_of
+from dem.corpora.labels import type_spellings
+from dem.corpora.model import Corpus
+from dem.corpora.passages import Losses, Passage
 
 TABLES = ("conll", "csv", "xlsx")
 FORMATS = (*TABLES, "doccano", "label-studio", "markdown", "webanno")

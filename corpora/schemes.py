@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from corpora.errors import unknown_name
-from corpora.model import OUTSIDE, Span
+from dem.corpora.errors import unknown_name
+from dem.corpora.model import OUTSIDE, Span
 
 SCHEMES = ("io", "iob1", "iob2", "bioes", "bilou")
 _PREFIXES = {"B": "B", "I": "I", "E": "E", "S": "S", "M": "I", "L": "E", "U": "S"}

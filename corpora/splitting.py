@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from corpora.model import Corpus, Sentence, Span
+from dem.corpora.model import Corpus, Sentence, Span
 
 MAX_SENTENCE = 50
 _UNSPLIT_MEAN_LENGTH = 200  # blocks this long are chapters or documents, not sentences

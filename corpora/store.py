@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from corpora.catalogue import CATALOGUE, WHOLE, Entry
-from corpora.errors import DemError
-from corpora.files import atomic, data_folder, sha256
-from corpora.formats import conll
-from corpora.formats.rows import corpus_from_rows
-from corpora.model import OUTSIDE, Corpus
-from corpora.reading import read_file
+from dem.corpora.catalogue import CATALOGUE, WHOLE, CatalogueEntry
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic, data_folder, sha256
+from dem.corpora.formats import conll
+from dem.corpora.formats.rows import corpus_from_rows
+from dem.corpora.model import OUTSIDE, Corpus
+from dem.corpora.reading import read_file
 
 SAMPLE = "sample"
 _MANIFEST = "added.json"
@@ -54,7 +54,7 @@ def is_on_disk(name: str) -> bool:
     return name == SAMPLE or bool(_added(name))
 
 
-def fetch(entry: Entry, split: str) -> Path:
+def fetch(entry: CatalogueEntry, split: str) -> Path:
     """The verified file of one split, downloaded if it isn't there yet."""
     file, checksum = entry.splits[split]
     path = data_folder() / entry.name / file

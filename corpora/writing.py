@@ -4,13 +4,13 @@ import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
-from corpora.alignment import whole_sentences
-from corpora.errors import DemError
-from corpora.formats import conll, csv, doccano, label_studio, markdown, xlsx
-from corpora.formats.rows import numbered_rows
-from corpora.model import Sentence, merge_neighbours
-from corpora.passages import Losses, Passage, passage_of
-from corpora.reading import TABLES
+from dem.corpora.alignment import whole_sentences
+from dem.corpora.errors import DemError
+from dem.corpora.formats import conll, csv, doccano, label_studio, markdown, xlsx
+from dem.corpora.formats.rows import numbered_rows
+from dem.corpora.model import Sentence, merge_neighbours
+from dem.corpora.passages import Losses, Passage, passage_of
+from dem.corpora.reading import TABLES
 
 WRITABLE = (*TABLES, "doccano", "label-studio", "markdown")
 

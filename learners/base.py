@@ -1,44 +1,16 @@
 """What a learner is."""
 
-import inspect
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Protocol, Self
 
-from corpora.errors import DemError
-from corpora.model import Corpus, Sentence
-from learners.prediction import Prediction
+import numpy as np
 
-
-class Component:
-    """Something with settings and a fitted state, both plain data so that storing it needs no pickle.
-
-    The constructor only stores its arguments, under their own names; a dataclass does just that.
-    Plain data is None, numbers, strings and NumPy arrays, in lists and in dicts with string keys.
-    """
-
-    def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
-
-    def validate(self) -> None:
-        """Raise DemError for settings that can't work. Called before anything is trained."""
-
-    def state(self) -> dict[str, Any]:
-        """What fitting learned: by default, the attributes whose names end in an underscore."""
-        return {name[:-1]: value for name, value in vars(self).items() if name.endswith("_")}
-
-    def restore(self, state: Mapping[str, Any]) -> Self:
-        """Take back what `state` gave. Tuples come back as lists."""
-        for name, value in state.items():
-            setattr(self, f"{name}_", value)
-        return self
-
-
-def require_positive(name: str, **settings: float) -> None:
-    for setting, value in settings.items():
-        if not 0 < value < math.inf:
-            raise DemError(f"The setting {name}.{setting} must be above 0, not {value}.")
+from dem.corpora.errors import DemError
+from dem.corpora.model import Corpus, Sentence
+from dem.learners.component import Component
+from dem.learners.prediction import Prediction
+from dem.learners.tagset import offsets_of
 
 
 class SentenceEncoder(Protocol):
@@ -71,11 +43,27 @@ class Learner(Component, ABC):
         return None
 
     @abstractmethod
-    def fit(self, corpus: Corpus) -> Self: ...
+    def fit(self, corpus: Corpus) -> Self:
+        """Learn from the corpus's spans, and return itself."""
 
     def fit_further(self, corpus: Corpus) -> Self:
         """Go on from `fit` or `restore` with a small corpus."""
         return self.fit(corpus)
 
     @abstractmethod
-    def predict(self, sentences: Sequence[Sentence]) -> Prediction: ...
+    def predict(self, sentences: Sequence[Sentence]) -> Prediction:
+        """A confidence in every label for every token."""
+
+
+def predict_checked(learner: Learner, sentences: Sequence[Sentence]) -> Prediction:
+    prediction = learner.predict(sentences)
+    if not (
+        isinstance(prediction, Prediction)
+        and np.array_equal(prediction.offsets, offsets_of(sentences))
+        and np.isfinite(prediction.confidences).all()
+    ):
+        raise DemError(
+            f"{type(learner).__name__}.predict must return a dem.Prediction with finite confidences for "
+            "each token. dem.check_learner says more."
+        )
+    return prediction

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from corpora.loading import load_corpus
-from corpora.model import Sentence
-from learners import tagset
-from learners.base import Learner
-from learners.plain import to_plain
-from learners.prediction import Prediction
-from learners.registry import make_learner
+from dem.corpora.loading import load_corpus
+from dem.corpora.model import Sentence
+from dem.learners import tagset
+from dem.learners.base import Learner
+from dem.learners.plain import to_plain
+from dem.learners.prediction import Prediction
+from dem.learners.registry import make_learner
 
 _AWKWARD = [
     Sentence(("روى", "\u0651", "\u200f", "مالك")),

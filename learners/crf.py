@@ -9,27 +9,22 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.errors import DemError
-from corpora.model import Sentence
-from learners import chain
-from learners.base import require_positive
-from learners.featured import FeaturedLearner
-from learners.prediction import Prediction
-from learners.tagset import offsets_of
+from dem.corpora.errors import DemError
+from dem.corpora.model import Sentence
+from dem.learners import chain
+from dem.learners.featured import FeaturedLearner
+from dem.learners.prediction import Prediction
+from dem.learners.settings import NotNegative, PositiveInt
+from dem.learners.tagset import offsets_of
 
 
 @dataclass
 class CrfLearner(FeaturedLearner):
     """Confidences are forward-backward marginals, and tags the Viterbi path."""
 
-    c1: float = 0.1
-    c2: float = 0.1
-    iterations: int = 50
-
-    def validate(self) -> None:
-        require_positive("crf", iterations=self.iterations)
-        if not min(self.c1, self.c2) >= 0:
-            raise DemError("The settings crf.c1 and crf.c2 must be 0 or more.")
+    c1: NotNegative = 0.1
+    c2: NotNegative = 0.1
+    iterations: PositiveInt = 50
 
     def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
         from sklearn_crfsuite import CRF

@@ -6,32 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.model import Sentence
-from learners.base import require_positive
-from learners.featured import FeaturedLearner
-from learners.prediction import Prediction
+from dem.corpora.model import Sentence
+from dem.learners.featured import FeaturedLearner, most_telling
+from dem.learners.prediction import Prediction
+from dem.learners.settings import PositiveInt
 
 _PRIOR_CASES = 1.0  # a leaf's confidences lean this much on the whole corpus's label shares
 
 
 @dataclass
 class TreeLearner(FeaturedLearner):
-    min_cases: int = 2
-    features: int = 3000  # the tree picks among this many, those most associated with the labels
+    min_cases: PositiveInt = 2
+    features: PositiveInt = 3000  # the tree picks among this many, those most associated with the labels
     seed: int = 0  # each split looks at a random tenth of them, which is far quicker
 
-    def validate(self) -> None:
-        require_positive("dt", min_cases=self.min_cases, features=self.features)
-
     def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
-        from sklearn.feature_selection import chi2
         from sklearn.tree import DecisionTreeClassifier
 
         present = np.unique(gold)
         self.labels_ = [self.labels_[index] for index in present]
         matrix = self.space_.matrix(sentences)
-        with np.errstate(invalid="ignore"):  # features that never occur have no score
-            useful = np.argsort(-chi2(matrix, gold)[0], kind="stable")[: self.features]
+        useful = most_telling(matrix, gold, self.features)
         model = DecisionTreeClassifier(
             min_samples_leaf=self.min_cases, max_features=0.1, random_state=self.seed
         )

@@ -4,13 +4,14 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
-from corpora.errors import DemError
-from corpora.model import Corpus, Sentence
-from learners.base import Learner
-from learners.features import FeatureSpace
-from learners.tagset import targets
+from dem.corpora.errors import DemError
+from dem.corpora.model import Corpus, Sentence
+from dem.learners.base import Learner
+from dem.learners.features import FeatureSpace
+from dem.learners.tagset import targets
 
 
 class FeaturedLearner(Learner):
@@ -31,3 +32,11 @@ class FeaturedLearner(Learner):
 
     def restore(self, state: Mapping[str, Any]) -> Self:
         return super().restore({**state, "space": FeatureSpace.restore(state["space"])})
+
+
+def most_telling(matrix: Any, gold: NDArray, count: int) -> NDArray:
+    """The features most associated with the labels, by chi-squared."""
+    from sklearn.feature_selection import chi2
+
+    with np.errstate(invalid="ignore"):  # features that never occur have no score
+        return np.argsort(-chi2(matrix, gold)[0], kind="stable")[:count]

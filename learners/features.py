@@ -11,10 +11,10 @@ import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
-from corpora.arabic import normalise, possible_bases, split_clitics, undiacritised
-from corpora.errors import DemError
-from corpora.model import Sentence
-from learners.wordclass import word_class
+from dem.corpora.arabic.spelling import normalise, possible_bases, split_clitics, undiacritised
+from dem.corpora.arabic.wordclass import word_class
+from dem.corpora.errors import DemError
+from dem.corpora.model import Sentence
 
 
 class WordFeatures(NamedTuple):

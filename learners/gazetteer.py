@@ -8,16 +8,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.arabic import normalise, possible_bases
-from corpora.errors import DemError
-from corpora.formats.limits import read_whole
-from corpora.labels import look_alike
-from corpora.model import Corpus, Sentence
-from corpora.names import name_form
-from corpora.tokenize import tokenize
-from learners import tagset
-from learners.base import Learner
-from learners.prediction import Prediction
+from dem.corpora.arabic.names import name_form
+from dem.corpora.arabic.spelling import normalise, possible_bases
+from dem.corpora.errors import DemError
+from dem.corpora.formats.limits import read_whole
+from dem.corpora.labels import look_alike
+from dem.corpora.model import Corpus, Sentence
+from dem.corpora.tokenize import tokenize
+from dem.learners import tagset
+from dem.learners.base import Learner
+from dem.learners.prediction import Prediction
 
 _NO_MATCH, _ONE_WORD, _SEVERAL_WORDS = range(3)
 
@@ -61,10 +61,11 @@ class GazetteerLearner(Learner):
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
         tags, kinds = self._match(sentences)
         shares = self.shares_[kinds, tagset.classes_of(tags)]
-        confidences = np.zeros((len(tags), 2 * len(self.types_) + 1))
+        confidences = np.zeros((len(tags), tagset.tag_count(len(self.types_))))
         confidences[:, 0] = shares[:, 0]
-        continues = ((tags > 0) & (tags % 2 == 0))[:, None]
-        confidences[:, 1::2], confidences[:, 2::2] = shares[:, 1:] * ~continues, shares[:, 1:] * continues
+        continues = tagset.is_inside(tags)[:, None]
+        confidences[:, tagset.BEGINS] = shares[:, 1:] * ~continues
+        confidences[:, tagset.INSIDES] = shares[:, 1:] * continues
         return Prediction.from_confidences(sentences, tagset.tag_names(self.types_), confidences, tags)
 
     def _files(self) -> list[tuple[str, Path]]:
@@ -92,7 +93,7 @@ class GazetteerLearner(Learner):
     def _match(self, sentences: Sequence[Sentence]) -> tuple[NDArray, NDArray]:
         """Each token's tag, and the kind of match that gave it. A name in two lists takes the first type."""
         tag_of = {
-            name: 2 * self.types_.index(label) + 1
+            name: tagset.begin_tag(self.types_.index(label) + 1)
             for label in sorted(self.names_, reverse=True)
             for name in self.names_[label]
         }

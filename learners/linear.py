@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from corpora.model import Sentence
-from learners.featured import FeaturedLearner
-from learners.prediction import Prediction
+from dem.corpora.model import Sentence
+from dem.learners.featured import FeaturedLearner
+from dem.learners.prediction import Prediction
 
 
 class LinearLearner(FeaturedLearner):

@@ -3,17 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from learners.base import require_positive
-from learners.linear import LinearLearner
+from dem.learners.linear import LinearLearner
+from dem.learners.settings import Positive, PositiveInt
 
 
 @dataclass
 class LogisticLearner(LinearLearner):
-    c: float = 1.0
-    iterations: int = 100
-
-    def validate(self) -> None:
-        require_positive("lr", c=self.c, iterations=self.iterations)
+    c: Positive = 1.0
+    iterations: PositiveInt = 100
 
     def _estimator(self) -> Any:
         from sklearn.linear_model import LogisticRegression

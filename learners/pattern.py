@@ -8,13 +8,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.arabic import normalise
-from corpora.model import Corpus, Sentence
-from learners import tagset
-from learners.base import Learner, require_positive
-from learners.features import distinct_words, text_of
-from learners.prediction import Prediction
-from learners.wordclass import NOUN
+from dem.corpora.arabic.spelling import normalise
+from dem.corpora.arabic.wordclass import NOUN
+from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
+from dem.corpora.model import Corpus, Sentence
+from dem.learners import tagset
+from dem.learners.base import Learner
+from dem.learners.features import distinct_words, text_of
+from dem.learners.prediction import Prediction
+from dem.learners.settings import PositiveInt
 
 _SON_OF = "بن ابن بنت ابنة"
 _TITLES = "السيد السيدة الشيخ الإمام الدكتور الأستاذ القاضي الحافظ مولانا سيدنا أبو أبي أبا"
@@ -22,11 +24,6 @@ _RULERS = "الملك الملكة الخليفة السلطان الأمير ا
 _FROM_OR_BORN = "من ولد ولدت المولود"
 _TRIBES = "بنو بني لبني ببني آل قبيلة"
 _AND_OR_LIKE = "و مثل"
-_ROLES = {  # the type names that the rules can give
-    "person": ("per", "pers", "person", "شخص"),
-    "place": ("loc", "location", "gpe", "top", "مكان"),
-    "group": ("org", "organization", "organisation", "group", "clan", "soc", "قبيلة"),
-}
 _NO_RULE, _LEXICON, _PERSON_1, _PERSON_2, _KING, _LOCATION, _ORGANIZATION, _SAME = range(8)
 
 
@@ -34,10 +31,7 @@ _NO_RULE, _LEXICON, _PERSON_1, _PERSON_2, _KING, _LOCATION, _ORGANIZATION, _SAME
 class PatternLearner(Learner):
     """Confidences are the shares of each class among the training tokens that the same rule tagged so."""
 
-    words: int = 50
-
-    def validate(self) -> None:
-        require_positive("pattern", words=self.words)
+    words: PositiveInt = 50
 
     def fit(self, corpus: Corpus) -> Self:
         self.types_ = list(corpus.types)
@@ -63,8 +57,8 @@ class PatternLearner(Learner):
         labels = tagset.tag_names(self.types_, io=True)
         return Prediction.from_confidences(sentences, labels, self.shares_[rules, classes], classes)
 
-    def _class_of(self, role: str) -> int:
-        matching = (i for i, name in enumerate(self.types_, 1) if name.lower() in _ROLES[role])
+    def _class_of(self, meaning: str) -> int:
+        matching = (i for i, name in enumerate(self.types_, 1) if meaning_of(name) == meaning)
         return next(matching, 0)
 
     def _apply(self, sentences: Sequence[Sentence]) -> tuple[NDArray, NDArray]:
@@ -92,7 +86,7 @@ class PatternLearner(Learner):
             chosen = where & (label != 0) & (classes != label if overrule else classes == 0)
             classes[chosen], rules[chosen] = np.broadcast_to(label, classes.shape)[chosen], rule
 
-        person = self._class_of("person")
+        person = self._class_of(PERSON)
         name = noun | ((classes == person) & (classes > 0))
         son_of = among(_SON_OF) & at(-1, name) & at(1, name)
         tag(_PERSON_1, son_of | at(-1, son_of) | at(1, son_of), person)
@@ -102,10 +96,10 @@ class PatternLearner(Learner):
         tag(
             _LOCATION,
             noun & at(-1, among(_FROM_OR_BORN)) & after_person & ~among(_TRIBES),
-            self._class_of("place"),
+            self._class_of(PLACE),
         )
         tribe = among(_TRIBES) & at(1, name)
-        tag(_ORGANIZATION, tribe | at(-1, tribe), self._class_of("group"), overrule=True)
+        tag(_ORGANIZATION, tribe | at(-1, tribe), self._class_of(GROUP), overrule=True)
         tag(_SAME, noun & at(-1, among(_AND_OR_LIKE)), at(-2, classes))
         tag(_SAME, noun & with_and, at(-1, classes))
         return classes, rules

@@ -1,5 +1,6 @@
 """Plain data: what can be stored and loaded without running code."""
 
+import json
 from collections.abc import Callable, Mapping
 from pathlib import PurePath
 from typing import Any
@@ -23,3 +24,24 @@ def to_plain(value: Any, on_array: Callable[[NDArray], Any] = np.asarray) -> Any
     if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
         return {key: to_plain(item, on_array) for key, item in value.items()}
     raise TypeError(f"a {type(value).__name__} is not plain data")
+
+
+def is_plain(value: Any) -> bool:
+    try:
+        to_plain(value)
+    except TypeError:
+        return False
+    return True
+
+
+def shown(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """For the record of a run: JSON values, with any other object as text."""
+    return json.loads(json.dumps(settings, default=str))
+
+
+def why_not_plain(states: Mapping[str, Any]) -> str | None:
+    """Which of these named things a file can't hold, in a sentence."""
+    for name, state in states.items():
+        if not is_plain(state):
+            return f"The state of {name} is not plain data, and a model file holds nothing else."
+    return None

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from corpora.errors import DemError
-from corpora.model import Sentence, Span
-from corpora.schemes import split_tag
-from learners import chain, tagset
+from dem.corpora.errors import DemError
+from dem.corpora.model import Corpus, Sentence, Span
+from dem.corpora.schemes import split_tag
+from dem.learners import chain, tagset
 
 _FLOOR = 1e-6  # keeps a sequence possible when one of its labels has no confidence at all
 
@@ -25,7 +25,7 @@ class Prediction:
     confidences: NDArray  # float32, tokens × labels; rows need not sum to 1
     tags: NDArray  # each token's index into `labels`; always valid IOB2
     offsets: NDArray  # sentence i is tokens offsets[i] to offsets[i + 1]
-    words: NDArray | None = None  # a number that the tokens of one word share; only a pool's mean has it
+    words: NDArray | None = None  # a number that the tokens of one word share; only the members' mean has it
 
     @classmethod
     def from_confidences(
@@ -48,18 +48,18 @@ class Prediction:
         given = given.reshape(shape)
         types = tuple(sorted({split_tag(label)[1] for label in labels} - {""}))
         ids = tagset.tag_ids(labels, types)
-        table = np.zeros((len(given), 2 * len(types) + 1), dtype=np.float32)
+        table = np.zeros((len(given), tagset.tag_count(len(types))), dtype=np.float32)
         for column, tag in enumerate(ids):
             table[:, tag] += given[:, column]
         if chosen is not None:
             tags = ids[np.asarray(chosen, dtype=int)]
-        elif (ids % 2).any():
+        elif tagset.is_begin(ids).any():
             allowed, opening = tagset.constraints(tagset.tag_names(types))
             tags = chain.viterbi(np.log(table + _FLOOR), allowed, offsets, opening)
         else:
             tags = table.argmax(axis=1)
         tags = tagset.repaired(tags, offsets)
-        if not (ids % 2).any():
+        if not tagset.is_begin(ids).any():
             _split_off_begins(table, tags, offsets)
         return cls(types, table, tags, offsets)
 
@@ -70,9 +70,14 @@ class Prediction:
         return cls.from_tags(types, tagset.encode(sentences, types), tagset.offsets_of(sentences))
 
     @classmethod
+    def on_breaks(cls, corpus: Corpus, offsets: NDArray) -> "Prediction":
+        """The corpus's spans, cut into another file's sentences."""
+        return cls.from_tags(corpus.types, tagset.encode(corpus.sentences, corpus.types), offsets)
+
+    @classmethod
     def from_tags(cls, types: tuple[str, ...], tags: NDArray, offsets: NDArray) -> "Prediction":
         tags = tagset.repaired(tags, offsets)
-        return cls(types, np.eye(2 * len(types) + 1, dtype=np.float32)[tags], tags, offsets)
+        return cls(types, np.eye(tagset.tag_count(len(types)), dtype=np.float32)[tags], tags, offsets)
 
     @classmethod
     def concatenate(cls, parts: Sequence["Prediction"]) -> "Prediction":
@@ -106,7 +111,7 @@ class Prediction:
     def class_confidences(self) -> NDArray:
         """Tokens × classes, with B- and I- of one type summed."""
         table = self.confidences
-        return np.hstack([table[:, :1], table[:, 1::2] + table[:, 2::2]])
+        return np.hstack([table[:, :1], table[:, tagset.BEGINS] + table[:, tagset.INSIDES]])
 
     @cached_property
     def ranked_confidences(self) -> tuple[NDArray, NDArray]:
@@ -125,8 +130,8 @@ class Prediction:
     @cached_property
     def entities(self) -> tuple[NDArray, NDArray]:
         """The first token of each entity and the one after its last, counted through all sentences."""
-        inside = np.append((self.tags > 0) & (self.tags % 2 == 0), False)
-        return np.flatnonzero(self.tags % 2), np.flatnonzero((self.tags > 0) & ~inside[1:]) + 1
+        inside = np.append(tagset.is_inside(self.tags), False)
+        return np.flatnonzero(tagset.is_begin(self.tags)), np.flatnonzero((self.tags > 0) & ~inside[1:]) + 1
 
     def spans(self) -> list[tuple[Span, ...]]:
         """Each sentence's entities."""
@@ -147,13 +152,13 @@ class Prediction:
         if types == self.types:
             return self
         ids = tagset.tag_ids(self.labels, types)
-        table = np.zeros((len(self.tags), 2 * len(types) + 1), dtype=np.float32)
+        table = np.zeros((len(self.tags), tagset.tag_count(len(types))), dtype=np.float32)
         table[:, ids] = self.confidences
         return replace(self, types=types, confidences=table, tags=ids[self.tags].astype(np.int16))
 
     def as_io(self) -> "Prediction":
         """With touching entities of one type joined."""
-        return replace(self, tags=tagset.repaired(2 * self.classes, self.offsets))
+        return replace(self, tags=tagset.repaired(tagset.inside_tag(self.classes), self.offsets))
 
     def select(self, sentences: ArrayLike) -> "Prediction":
         """The sentences with these indices."""
@@ -185,8 +190,8 @@ def _split_off_begins(table: NDArray, tags: NDArray, offsets: NDArray) -> None:
     before = np.append(0, tagset.classes_of(tags))
     before[offsets] = 0
     continues = before[:-1, None] == np.arange(1, table.shape[1] // 2 + 1)
-    table[:, 1::2] = table[:, 2::2] * ~continues
-    table[:, 2::2] *= continues
+    table[:, tagset.BEGINS] = table[:, tagset.INSIDES] * ~continues
+    table[:, tagset.INSIDES] *= continues
 
 
 def align(predictions: Sequence[Prediction]) -> list[Prediction]:

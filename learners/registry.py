@@ -3,26 +3,26 @@
 from collections.abc import Mapping
 from typing import Any
 
-from corpora.errors import DemError
-from learners.base import Learner
-from learners.plugins import Registry, build
+from dem.learners.base import Learner
+from dem.learners.plugins import Registry
 
 LEARNERS = Registry(
     "learner",
+    Learner,  # type: ignore[type-abstract]
     {
-        "pattern": "learners.pattern:PatternLearner",
-        "crf": "learners.crf:CrfLearner",
-        "svm": "learners.svm:SvmLearner",
-        "lr": "learners.lr:LogisticLearner",
-        "dt": "learners.dt:TreeLearner",
-        "gazetteer": "learners.gazetteer:GazetteerLearner",
-        "window": "learners.neural.window:WindowLearner",
-        "polyglot": "learners.neural.polyglot:PolyglotLearner",
-        "lstm-softmax": "learners.neural.lstm:LstmSoftmaxLearner",
-        "lstm-crf": "learners.neural.lstm:LstmCrfLearner",
-        "lstm-pn": "learners.neural.lstm:LstmPointerLearner",
-        "ba-bnn": "learners.neural.lstm:BaBnnLearner",
-        "transformer": "learners.neural.transformer:TransformerLearner",
+        "pattern": "dem.learners.pattern:PatternLearner",
+        "crf": "dem.learners.crf:CrfLearner",
+        "svm": "dem.learners.svm:SvmLearner",
+        "lr": "dem.learners.lr:LogisticLearner",
+        "dt": "dem.learners.dt:TreeLearner",
+        "gazetteer": "dem.learners.gazetteer:GazetteerLearner",
+        "window": "dem.learners.neural.window:WindowLearner",
+        "polyglot": "dem.learners.neural.polyglot:PolyglotLearner",
+        "lstm-softmax": "dem.learners.neural.lstm:LstmSoftmaxLearner",
+        "lstm-crf": "dem.learners.neural.lstm:LstmCrfLearner",
+        "lstm-pn": "dem.learners.neural.lstm:LstmPointerLearner",
+        "ba-bnn": "dem.learners.neural.lstm:BaBnnLearner",
+        "transformer": "dem.learners.neural.transformer:TransformerLearner",
     },
 )
 
@@ -30,7 +30,5 @@ LEARNERS = Registry(
 def make_learner(
     kind: str, settings: Mapping[str, Any] | None = None, seed: int = 0, device: str = "auto"
 ) -> Learner:
-    cls = LEARNERS.find(kind)
-    if not (isinstance(cls, type) and issubclass(cls, Learner)):
-        raise DemError(f"{kind} is not a learner: it must be a subclass of dem.Learner.")
-    return build(cls, kind, settings or {}, seed=seed, device=device)
+    """An unfitted learner by its name, such as `crf`, or as `module:Class`."""
+    return LEARNERS.make(kind, settings, seed=seed, device=device)

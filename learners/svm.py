@@ -3,18 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from learners.base import require_positive
-from learners.linear import LinearLearner
+from dem.learners.linear import LinearLearner
+from dem.learners.settings import Positive
 
 
 @dataclass
 class SvmLearner(LinearLearner):
-    c: float = 0.1
+    c: Positive = 0.1
 
     sharpness = 2.5  # margins to log odds; chosen by log loss on held-out training folds
-
-    def validate(self) -> None:
-        require_positive("svm", c=self.c)
 
     def _estimator(self) -> Any:
         from sklearn.svm import LinearSVC

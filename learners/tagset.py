@@ -2,12 +2,38 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.model import OUTSIDE, Corpus, Sentence
-from corpora.schemes import split_tag
+from dem.corpora.model import OUTSIDE, Corpus, Sentence
+from dem.corpora.schemes import split_tag
+
+BEGINS, INSIDES = slice(1, None, 2), slice(2, None, 2)  # the columns of each type's B- and I-
+CLASS_COLUMNS = slice(0, None, 2)  # O and each I-, which stand for the classes under IO
+
+
+def tag_count(types: int) -> int:
+    return 2 * types + 1
+
+
+def begin_tag(classes: Any) -> Any:
+    """The B- of a class other than O, or of each in an array."""
+    return 2 * classes - 1
+
+
+def inside_tag(classes: Any) -> Any:
+    """The I- of a class, or of each in an array. O stays O."""
+    return 2 * classes
+
+
+def is_begin(tags: NDArray) -> NDArray:
+    return tags % 2 == 1
+
+
+def is_inside(tags: NDArray) -> NDArray:
+    return (tags > 0) & (tags % 2 == 0)
 
 
 def tag_names(types: Iterable[str], io: bool = False) -> tuple[str, ...]:
@@ -54,13 +80,13 @@ def repaired(tags: NDArray, offsets: NDArray) -> NDArray:
     continues = np.zeros(len(tags) + 1, dtype=bool)
     continues[1:-1] = classes[1:] == classes[:-1]
     continues[offsets] = False
-    return np.where(continues[:-1] | (tags == 0), tags, 2 * classes - 1).astype(np.int16)
+    return np.where(continues[:-1] | (tags == 0), tags, begin_tag(classes)).astype(np.int16)
 
 
 def without_orphans(tags: NDArray, offsets: NDArray) -> NDArray:
     """Valid IOB2 by the strict rule: an entity that doesn't open with B- is dropped."""
-    opens = repaired(tags, offsets) % 2 == 1
-    well_opened = np.append(False, tags[opens] % 2 == 1)
+    opens = is_begin(repaired(tags, offsets))
+    well_opened = np.append(False, is_begin(tags[opens]))
     return tags * well_opened[np.cumsum(opens)]
 
 

@@ -6,17 +6,18 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from corpora.errors import DemError
-from learners.prediction import Prediction
+from dem.corpora.errors import DemError
+from dem.learners.component import Component
+from dem.learners.prediction import Prediction
 
 
-class Predictor(ABC):
+class Predictor(Component, ABC):
     """A measure of how far a prediction can be trusted, taken without the gold labels."""
 
     name: str
     level: Literal["token", "sentence"]
     grows_with_length: bool = False  # a sum or a count, which also has a form divided by length
-    pooled: bool = False  # measured once, on the mean of the members, rather than on each
+    on_mean: bool = False  # measured once, on the mean of the members, rather than on each
 
     @abstractmethod
     def measure(self, prediction: Prediction) -> ArrayLike:

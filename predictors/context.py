@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from learners.prediction import Prediction
+from dem.learners.prediction import Prediction
 
 _MENTIONS = 10  # on each side; a count rather than a distance, so that it suits a page and a library alike
 

@@ -1,26 +1,26 @@
 """The predictors that have a name."""
 
-from collections.abc import Callable, Iterable, Sequence
+import copy
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from numpy.typing import NDArray
 
-from corpora.errors import DemError, unknown_name
-from learners.plugins import Registry
-from learners.prediction import Prediction
-from learners.tagset import tag_names
-from predictors import context, sentence, token
-from predictors.base import Predictor
+from dem.corpora.errors import DemError, unknown_name
+from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
+from dem.learners.plugins import Plugins, Registry
+from dem.learners.prediction import Prediction
+from dem.learners.tagset import tag_names
+from dem.predictors import context, sentence, token
+from dem.predictors.base import Predictor
 
 PAPER_PREDICTORS = ("MCT", "DCT", "BD", "DCS", "SNN", "SNT", "SLD")
-PLUG_INS = Registry("predictor", {})
-_PAPER_COUNTS = {
-    **dict.fromkeys(("per", "pers", "person"), "SNP"),
-    **dict.fromkeys(("org", "organization", "organisation"), "SNO"),
-    **dict.fromkeys(("loc", "location"), "SNL"),
-}
+PLUG_INS = Registry("predictor", Predictor, {})  # type: ignore[type-abstract]
+_PAPER_COUNTS = {PERSON: "SNP", GROUP: "SNO", PLACE: "SNL"}
+
+PredictorList = Sequence[str | Predictor]
 
 
 @dataclass
@@ -29,7 +29,7 @@ class _BuiltIn(Predictor):
     level: Literal["token", "sentence"]
     function: Callable[[Prediction], NDArray]
     grows_with_length: bool = False
-    pooled: bool = False
+    on_mean: bool = False
 
     def measure(self, prediction: Prediction) -> NDArray:
         return self.function(prediction)
@@ -38,7 +38,7 @@ class _BuiltIn(Predictor):
 def _type_counts(types: Sequence[str]) -> list[Predictor]:
     counts: dict[str, Predictor] = {}
     for label in types:
-        name = _PAPER_COUNTS.get(label.lower())
+        name = _PAPER_COUNTS.get(meaning_of(label))
         name = name if name and name not in counts else f"SN-{label}"
         counts[name] = _BuiltIn(name, "sentence", partial(sentence.type_count, label=label), True)
     return list(counts.values())
@@ -46,7 +46,7 @@ def _type_counts(types: Sequence[str]) -> list[Predictor]:
 
 def _one_a_label(name: str, function: Callable[..., NDArray], labels: Iterable[str]) -> list[Predictor]:
     return [
-        _BuiltIn(f"{name}-{label}", "token", partial(function, label=label), pooled=True) for label in labels
+        _BuiltIn(f"{name}-{label}", "token", partial(function, label=label), on_mean=True) for label in labels
     ]
 
 
@@ -63,7 +63,7 @@ def _built_in(types: Sequence[str]) -> dict[str, list[Predictor]]:
         _BuiltIn("SLD", "sentence", sentence.sld),
         _BuiltIn("entropy", "token", token.entropy),
         _BuiltIn("span", "token", context.span),
-        _BuiltIn("entity", "token", context.entity, pooled=True),
+        _BuiltIn("entity", "token", context.entity, on_mean=True),
     ]
     return {predictor.name: [predictor] for predictor in single} | {
         "SNT": counts,
@@ -73,34 +73,42 @@ def _built_in(types: Sequence[str]) -> dict[str, list[Predictor]]:
     }
 
 
-def require_registered(names: Iterable[str]) -> None:
-    """For names read from a file, which must not be able to choose what gets imported."""
-    built_in = {*_built_in(()), *_PAPER_COUNTS.values()}
-    for name in names:
-        if ":" in name or not (name in built_in or name.startswith("SN-")):
-            PLUG_INS.require_registered(name)
-
-
-def find_predictors(names: Iterable[str], types: Sequence[str]) -> list[Predictor]:
-    """The predictors of these names, for a task with these entity types."""
+def find_predictors(given: Iterable[str | Predictor], types: Sequence[str]) -> list[Predictor]:
+    """The predictors that these stand for, in a task with these entity types."""
     built_in = _built_in(types)
     found: list[Predictor] = []
-    for name in names:
-        if name in built_in:
-            found += built_in[name]
-        elif ":" in name or name in PLUG_INS.registered():
-            found.append(_plug_in(name))
+    for one in given:
+        if isinstance(one, Predictor):
+            found.append(one)
+        elif one in built_in:
+            found += built_in[one]
+        elif ":" in one or one in PLUG_INS.registered():
+            found.append(make_predictor(one))
         else:
-            raise unknown_name("predictor", name, [*built_in, *PLUG_INS.registered()])
+            raise unknown_name("predictor", one, [*built_in, *PLUG_INS.registered()])
     return list({predictor.name: predictor for predictor in found}.values())
 
 
-def _plug_in(name: str) -> Predictor:
-    cls = PLUG_INS.find(name)
-    if not (isinstance(cls, type) and issubclass(cls, Predictor)):
-        raise DemError(f"{name} is not a predictor: it must be a subclass of dem.Predictor.")
-    predictor = cls()
+def make_predictor(given: Any, name: str = "") -> Predictor:
+    """A plug-in, from its name, its class or an instance."""
+    predictor = copy.copy(given) if isinstance(given, Predictor) else PLUG_INS.make(given)
+    predictor.name = name or getattr(predictor, "name", type(predictor).__name__)
     if getattr(predictor, "level", None) not in ("token", "sentence"):
-        raise DemError(f'The predictor {name} needs level = "token" or level = "sentence".')
-    predictor.name = getattr(predictor, "name", cls.__name__)
+        raise DemError(f'The predictor {predictor.name} needs level = "token" or level = "sentence".')
     return predictor
+
+
+def stored_predictor(given: str | Predictor) -> str | dict[str, Any]:
+    if isinstance(given, str):
+        return given
+    return {"name": given.name, "kind": PLUG_INS.name_of(type(given)), "settings": given.settings()}
+
+
+def restored_predictor(stored: str | Mapping[str, Any], plugins: Plugins = ()) -> str | Predictor:
+    if not isinstance(stored, str):
+        cls = PLUG_INS.find_stored(stored["kind"], plugins)
+        return make_predictor(cls(**stored["settings"]), stored["name"])
+    is_count = stored in _PAPER_COUNTS.values() or stored.startswith("SN-")
+    if ":" not in stored and (is_count or stored in _built_in(())):
+        return stored
+    return make_predictor(PLUG_INS.find_stored(stored, plugins))

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from learners.prediction import Prediction
-from predictors.token import dct, mct
+from dem.learners.prediction import Prediction
+from dem.predictors.token import dct, mct
 
 
 def _summed(prediction: Prediction, token_values: NDArray) -> NDArray:

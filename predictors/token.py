@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from learners.prediction import Prediction
+from dem.learners.prediction import Prediction
 
 
 def mct(prediction: Prediction) -> NDArray:

@@ -7,7 +7,7 @@ from itertools import islice
 
 import regex
 
-from corpora.labels import looks_like_tag
+from dem.corpora.labels import looks_like_tag
 
 Row = tuple[int, list[str]]  # a line number and its cells; no cells is a sentence break
 DOCUMENT_START = "-DOCSTART-"

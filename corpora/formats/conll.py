@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from corpora.formats import csv
-from corpora.formats.columns import DOCUMENT_START, Row
-from corpora.formats.limits import read_whole
-from corpora.formats.rows import token_rows, unwritable
-from corpora.model import Sentence
+from dem.corpora.formats import csv
+from dem.corpora.formats.columns import DOCUMENT_START, Row
+from dem.corpora.formats.limits import read_whole
+from dem.corpora.formats.rows import token_rows, unwritable
+from dem.corpora.model import Sentence
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 

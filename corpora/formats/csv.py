@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from corpora.errors import DemError
-from corpora.formats.columns import Row
-from corpora.formats.limits import read_whole
+from dem.corpora.errors import DemError
+from dem.corpora.formats.columns import Row
+from dem.corpora.formats.limits import read_whole
 
 FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r", "\0")
 

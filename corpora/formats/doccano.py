@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from corpora.formats.markdown import with_markup_masked
-from corpora.formats.records import TOKEN_EDGES, Marked, Record, extra_fields, json_line, passage_from
-from corpora.passages import Losses, Passage
+from dem.corpora.formats.markdown import with_markup_masked
+from dem.corpora.formats.records import TOKEN_EDGES, Marked, Record, extra_fields, json_line, passage_from
+from dem.corpora.passages import Losses, Passage
 
 _SPAN_FIELDS = ("label", "labels", "entities", "annotations", "spans")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import Any
 
-from corpora.formats.records import (
+from dem.corpora.formats.records import (
     TOKEN_EDGES,
     Marked,
     Record,
@@ -14,7 +14,7 @@ from corpora.formats.records import (
     objects,
     passage_from,
 )
-from corpora.passages import Entity, Losses, Passage
+from dem.corpora.passages import Entity, Losses, Passage
 
 _ANNOTATIONS = ("annotations", "completions")
 _ADDRESS = re.compile(r"/data/\S+|\w+://\S+\.txt")

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import regex
 
-from corpora.errors import DemError
-from corpora.files import read_text
+from dem.corpora.errors import DemError
+from dem.corpora.files import read_text
 
 MAX_FILE = 256 << 20  # bytes
 MAX_WORKBOOK = 512 << 20  # bytes, unpacked

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import regex
 
-from corpora.errors import DemError
-from corpora.formats.limits import read_whole
-from corpora.passages import Cut, Entity, Losses, PageEnd, Passage, paragraphs, placed
-from corpora.tokenize import is_word, locate_tokens
+from dem.corpora.errors import DemError
+from dem.corpora.formats.limits import read_whole
+from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
+from dem.corpora.passages import Cut, Entity, Losses, PageEnd, Passage, paragraphs, placed
+from dem.corpora.tokenize import is_word, locate_tokens
 
 MAGIC = "######OpenITI#"
 SUFFIXES = (".markdown", ".completed", ".inprogress")
@@ -45,10 +46,7 @@ _PARAGRAPH_END = regex.compile(
     regex.VERBOSE,
 )
 _TYPES = {"PER": "PERS", "P": "PERS", "TOP": "LOC", "T": "LOC", "SOC": "ORG", "S": "ORG", "Q": "QUR"}
-_TAG_OF_TYPE = regex.compile(
-    r"(?i)(?P<P>per|pers|person)|(?P<T>loc|location|gpe|place|top)|(?P<S>org|organi[sz]ation|group|soc)"
-    r"|(?P<SRC>src)|(?P<QUR>qur)"
-)
+_TAG_OF_MEANING = {PERSON: "P", PLACE: "T", GROUP: "S", "src": "SRC", "qur": "QUR"}
 _LETTER = regex.compile(r"[^\p{M}\p{Cf}][\p{M}\p{Cf}]*")
 
 
@@ -170,7 +168,7 @@ def _with_tags(passage: Passage, losses: Losses) -> str:
     pieces, done = [], 0
     for entity in sorted(passage.entities, key=lambda entity: (entity.start, -entity.end)):
         first, last = bisect_right(ends, entity.start), bisect_right(starts, entity.end - 1) - 1
-        kind = _TAG_OF_TYPE.fullmatch(entity.label)
+        kind = _TAG_OF_MEANING.get(meaning_of(entity.label))
         if any(entity.start < other.end and other.start < entity.end for other in present):
             if entity not in present:
                 losses["names were left as the text already tags them"] += 1
@@ -182,7 +180,7 @@ def _with_tags(passage: Passage, losses: Losses) -> str:
             prefix = len(_LETTER.findall(passage.text[starts[first] : entity.start]))
             if entity.start < starts[first] or entity.end != ends[last] or prefix > 9:
                 losses["entities were fitted to whole words"] += 1
-            tag = f"@{kind.lastgroup}{prefix if prefix <= 9 else 0}{last - first + 1} "
+            tag = f"@{kind}{prefix if prefix <= 9 else 0}{last - first + 1} "
             pieces += [passage.text[done : max(done, starts[first])], tag]
             done = max(done, starts[first])
     return "".join([*pieces, passage.text[done:]])

@@ -7,11 +7,11 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from corpora.errors import DemError
-from corpora.formats.limits import parse_json, read_whole
-from corpora.passages import Entity, Losses, Passage
-from corpora.splitting import sentence_ends
-from corpora.tokenize import locate_tokens
+from dem.corpora.errors import DemError
+from dem.corpora.formats.limits import parse_json, read_whole
+from dem.corpora.passages import Entity, Losses, Passage
+from dem.corpora.splitting import sentence_ends
+from dem.corpora.tokenize import locate_tokens
 
 TOKEN_EDGES = "token_edges"  # our own field, which both tools keep as metadata
 

@@ -6,12 +6,19 @@ from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from pathlib import Path
 
-from corpora.errors import DemError
-from corpora.formats.columns import DOCUMENT_START, Columns, Row, find_columns, is_comment, numbers_sentences
-from corpora.formats.limits import MAX_COLUMNS
-from corpora.labels import bare_tag, read_tags
-from corpora.model import OUTSIDE, Corpus, Flaw, Sentence
-from corpora.schemes import is_io, to_spans, to_tags
+from dem.corpora.errors import DemError
+from dem.corpora.formats.columns import (
+    DOCUMENT_START,
+    Columns,
+    Row,
+    find_columns,
+    is_comment,
+    numbers_sentences,
+)
+from dem.corpora.formats.limits import MAX_COLUMNS
+from dem.corpora.labels import bare_tag, read_tags
+from dem.corpora.model import OUTSIDE, Corpus, Flaw, Sentence
+from dem.corpora.schemes import is_io, to_spans, to_tags
 
 
 @dataclass(frozen=True)

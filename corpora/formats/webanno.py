@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corpora.errors import DemError
-from corpora.formats.limits import read_whole
-from corpora.passages import Entity, Losses, Passage
+from dem.corpora.errors import DemError
+from dem.corpora.formats.limits import read_whole
+from dem.corpora.passages import Entity, Losses, Passage
 
 MAGIC = "#FORMAT=WebAnno TSV"
 

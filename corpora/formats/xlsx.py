@@ -10,10 +10,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import IO, Any
 
-from corpora.errors import DemError
-from corpora.formats.columns import Row, find_columns
-from corpora.formats.limits import MAX_COLUMNS, MAX_WORKBOOK, check_size
-from corpora.labels import looks_like_tag
+from dem.corpora.errors import DemError
+from dem.corpora.formats.columns import Row, find_columns
+from dem.corpora.formats.limits import MAX_COLUMNS, MAX_WORKBOOK, check_size
+from dem.corpora.labels import looks_like_tag
 
 MAX_ROWS = 1_048_576  # Excel's limits
 MAX_CELL = 32_767

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from corpora.errors import DemError
+from dem.corpora.errors import DemError
 
 # The summaries stand here so that --help need not import the commands.
 _COMMANDS = {

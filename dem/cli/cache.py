@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 from rich.filesize import decimal
 
-from corpora.files import cache_folder
+from dem.corpora.files import cache_folder
 
 # DEM_CACHE may name a folder that holds other things too, so only these are ever removed.
-_SHELVES = ("predictions", "learners", "encodings", "checkpoints")
+_SHELVES = ("predictions", "learners", "encodings", "checkpoints", "compiled")
 
 
 def _size(folder: Path) -> int:

@@ -5,10 +5,7 @@ from typing import Any
 
 import click
 
-from corpora.alignment import loss_notes
-from corpora.passages import Losses
-from corpora.reading import format_by_suffix
-from corpora.writing import write_sentences
+from dem.api.combine import DEFAULT_ENSEMBLES, DEFAULT_FOLDS, combine
 from dem.cli.common import (
     by_position_option,
     ensemble_option,
@@ -19,9 +16,12 @@ from dem.cli.common import (
 )
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, print_scores, showing_progress
-from dem.combination import load_combination, named_files
-from dem.combining import DEFAULT_ENSEMBLES, DEFAULT_FOLDS, combine
-from experiments.run_folder import fresh_folder
+from dem.corpora.alignment import loss_notes
+from dem.corpora.passages import Losses
+from dem.corpora.reading import format_by_suffix
+from dem.corpora.writing import write_sentences
+from dem.experiments.runs.folder import fresh_folder
+from dem.models.combination import load_combination, named_files
 
 
 @click.command()
@@ -37,7 +37,7 @@ from experiments.run_folder import fresh_folder
     help=f"Names or all. [default: {', '.join(DEFAULT_ENSEMBLES)}]",
 )
 @ensemble_option
-@click.option("--predictors", default="", metavar="A,B", help="For dem and dem-plus.")
+@click.option("--predictors", metavar="A,B", help="For dem and dem-plus.")
 @click.option("--folds", type=click.IntRange(2), help=f"Of the cross-validation. [default: {DEFAULT_FOLDS}]")
 @by_position_option
 @settings_option
@@ -72,7 +72,7 @@ def command(
     screen = console()
     screen.print(f"Combined {len(files)} taggers on {gold} ({run.test.token_count:,} tokens).\n")
     print_scores(run)
-    best = next(iter(run.combination.ensembles)) if run.combination else ""
+    best = next(iter(run.combination.ensembles))
     screen.print(
         f"Run folder: {folder}\nTo apply {best}, which did best: dem combine --apply {folder} FILE..."
     )

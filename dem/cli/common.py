@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from corpora.labels import parse_map
+from dem.corpora.labels import parse_map
 
 
 def together(*options: Callable) -> Callable:
@@ -77,9 +77,7 @@ training_options = together(
         metavar="A,B",
         help="Names, all or none. The model tags with the first. [default: dem,dem-plus,dem-paper,c45,vote]",
     ),
-    click.option(
-        "--predictors", default="", metavar="A,B", help="For dem and dem-plus, as in default,my:Own."
-    ),
+    click.option("--predictors", metavar="A,B", help="For dem and dem-plus, as in default,my:Own, or none."),
     settings_option,
     click.option(
         "--folds", type=click.IntRange(2), default=3, show_default=True, help="For held-out predictions."

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from dem.analysis import compare
+from dem.api.compare import compare
 from dem.cli.common import seed_option, worker_options
 from dem.cli.display import showing_progress
 from dem.cli.results import scope_options, with_output
-from experiments.statistics import RESAMPLES
-from experiments.tables import Analysis
+from dem.experiments.analysis.result import Analysis
+from dem.experiments.analysis.statistics import RESAMPLES
 
 
 @click.command()

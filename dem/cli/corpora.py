@@ -7,20 +7,20 @@ from typing import Any
 
 import click
 
-from corpora import store
-from corpora.catalogue import CATALOGUE
-from corpora.converting import convert
-from corpora.errors import unknown_name
-from corpora.files import data_folder
-from corpora.labels import rare_look_alikes
-from corpora.loading import load_corpus, require_usable
-from corpora.model import OUTSIDE, Corpus
-from corpora.reading import FORMATS, TABLES, format_by_suffix, read_file
-from corpora.schemes import SCHEMES
-from corpora.writing import WRITABLE
 from dem.cli.common import reading_options
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, print_table
+from dem.corpora import store
+from dem.corpora.catalogue import CATALOGUE
+from dem.corpora.converting import convert
+from dem.corpora.errors import unknown_name
+from dem.corpora.files import data_folder
+from dem.corpora.labels import rare_look_alikes
+from dem.corpora.loading import load_corpus, require_usable
+from dem.corpora.model import OUTSIDE, Corpus
+from dem.corpora.reading import FORMATS, TABLES, format_by_suffix, read_file
+from dem.corpora.schemes import SCHEMES
+from dem.corpora.writing import WRITABLE
 
 _FLAWS_SHOWN = 50
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from dem.analysis import correlate
+from dem.api.correlate import correlate
 from dem.cli.results import scope_options, with_output
-from experiments.tables import Analysis
+from dem.experiments.analysis.result import Analysis
 
 
 @click.command()

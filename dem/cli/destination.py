@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from corpora.errors import DemError
-from corpora.files import atomic, check_new_file
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic, check_new_file
 
 
 def check_output(out: Path | None, kind: str, force: bool, inputs: Iterable[Path]) -> None:

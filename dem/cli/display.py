@@ -8,8 +8,8 @@ from rich import box, progress
 from rich.console import Console
 from rich.table import Table
 
-from experiments.run import Run
-from experiments.workers import Progress
+from dem.experiments.execution.workers import Progress
+from dem.experiments.runs.results import RunResults
 
 
 def console(stderr: bool = False) -> Console:
@@ -37,7 +37,7 @@ def print_table(
     screen.print(table)
 
 
-def print_scores(run: Run) -> None:
+def print_scores(run: RunResults) -> None:
     measures = ("precision", "recall", "f1", "macro_f1")
 
     def row(name: str) -> list[str]:

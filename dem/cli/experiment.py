@@ -6,13 +6,14 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from corpora.files import read_text
+from dem.api.cells import plan_of
+from dem.api.experiment import default_folder, experiment
 from dem.cli.common import device_option, settings_option, worker_options
 from dem.cli.display import console, print_table, showing_progress
-from dem.cli.results import Output, format_options
-from dem.grids import default_folder, experiment, plan_of
-from experiments.grid.file import find_file, read_file, shipped
-from experiments.run_folder import REPORT
+from dem.cli.results import TableOutput, format_options
+from dem.corpora.files import read_text
+from dem.experiments.grid.file import find_file, read_file, shipped
+from dem.experiments.runs.folder import REPORT
 
 
 def _seeds(ctx: click.Context, param: click.Parameter, given: str | None) -> list[int]:
@@ -45,7 +46,7 @@ def command(file: str | None, out: Path | None, show: bool, dry_run: bool, **opt
 
     The same command resumes after an interrupt. With no FILE, this lists the shipped experiments.
     """
-    output = Output(*(options.pop(key) for key in ("as_json", "to", "tables")))
+    output = TableOutput(*(options.pop(key) for key in ("as_json", "to", "tables")))
     if file is None:
         rows = [[name, read_file(path).get("title", "")] for name, path in shipped().items()]
         print_table(["name", "what"], [rows], text_columns=2)

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from corpora.errors import DemError
 from dem.cli.common import device_option, ensemble_option
 from dem.cli.display import console, print_table
-from dem.explaining import MAX_TEXT, Account, TokenAccount, explain, has_tree
-from dem.model import load
+from dem.corpora.errors import DemError
+from dem.models.model import load
+from dem.tagging.explaining import MAX_TEXT, Explanation, TokenExplanation, explanations_of, has_tree
 
 
 @click.command()
@@ -35,8 +35,8 @@ def command(
         raise DemError(f"The text is not UTF-8, or is past the limit of {MAX_TEXT:,} characters.") from None
     model = load(model_file, device)
     model = model.using(ensemble) if ensemble else model
-    accounts = explain(model, text)
-    shown = [account for account in accounts if account.accepted or overruled]
+    explanations = explanations_of(model, text)
+    shown = [explanation for explanation in explanations if explanation.accepted or overruled]
     name, screen = next(iter(model.ensembles)), console()
     if as_json:
         entities = [{**a.entity._asdict(), "tokens": list(map(vars, a.tokens))} for a in shown]
@@ -44,25 +44,27 @@ def command(
         return
     if not has_tree(model):
         screen.print(f"The ensemble {name} is not one tree, so there is no path to show.\n")
-    for account in shown:
-        _print(account)
-    if not any(account.accepted for account in accounts):
+    for explanation in shown:
+        _print(explanation)
+    if not any(explanation.accepted for explanation in explanations):
         screen.print(f"The ensemble {name} found no names.")
-    if left_out := [account.entity.text for account in accounts if not account.accepted and not overruled]:
+    if left_out := [
+        explanation.entity.text for explanation in explanations if not explanation.accepted and not overruled
+    ]:
         screen.print(f"Only some learners took these for names (--overruled explains): {', '.join(left_out)}")
 
 
-def _print(account: Account) -> None:
-    entity, screen = account.entity, console()
-    verdict = f"{entity.label}, confidence {entity.confidence:.2f}" if account.accepted else "not a name"
+def _print(explanation: Explanation) -> None:
+    entity, screen = explanation.entity, console()
+    verdict = f"{entity.label}, confidence {entity.confidence:.2f}" if explanation.accepted else "not a name"
     screen.print(f"{entity.text}\n{verdict}, characters {entity.start}-{entity.end}")
-    for token in account.tokens:
+    for token in explanation.tokens:
         screen.print(f"\nToken {token.token}: {token.label}")
         _print_token(token)
     screen.print()
 
 
-def _print_token(token: TokenAccount) -> None:
+def _print_token(token: TokenExplanation) -> None:
     predictors = list(dict.fromkeys(name for said in token.members.values() for name in said["predictors"]))
     rows = [
         [name, said["label"], *map(_figure, [said["confidence"], *map(said["predictors"].get, predictors)])]

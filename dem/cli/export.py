@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
-from corpora.files import check_new_file
-from dem.cli.results import Output, file_options, scope_options, write_file
-from dem.exporting import arff_files
-from experiments.exports import SUFFIXES
-from experiments.grid.running import MARKER
-from experiments.grid.summary import read_results
-from experiments.run_folder import open_run
-from experiments.run_tables import score_tables
-from experiments.scores import Level
-from experiments.selection import sliced
+from dem.cli.results import TableOutput, file_options, scope_options, write_file
+from dem.corpora.files import check_new_file
+from dem.experiments.analysis.exports import SUFFIXES
+from dem.experiments.analysis.run_tables import score_tables
+from dem.experiments.grid.running import MARKER
+from dem.experiments.grid.summary import read_results
+from dem.experiments.runs.folder import read_run
+from dem.experiments.runs.selection import sliced
+from dem.learners.scores import Level
+from dem.refitting.weka_tables import arff_files
 
 
 @click.command()
@@ -44,7 +44,7 @@ def command(
             raise click.UsageError(
                 "--to arff needs --out FOLDER, for train.arff and test.arff, and no --table."
             )
-        files = arff_files(sliced(open_run(folder), slice), ensemble)
+        files = arff_files(sliced(read_run(folder), slice), ensemble)
         for name in files:
             check_new_file(out / name, force)
         for name, pieces in files.items():
@@ -52,9 +52,9 @@ def command(
         return
     if ensemble:
         raise click.UsageError("--ensemble goes with --to arff.")
-    output = Output(False, to or (None if out and out.suffix else "csv"), tables, out, force)
+    output = TableOutput(False, to or (None if out and out.suffix else "csv"), tables, out, force)
     if not (folder / MARKER).is_file():
-        output.show(score_tables(sliced(open_run(folder), slice), level))
+        output.show(score_tables(sliced(read_run(folder), slice), level))
     elif slice or level:
         raise click.UsageError("--slice and --level apply to a run folder, such as one under cells/.")
     else:

@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
-from corpora.files import atomic, check_new_file
-from corpora.writing import write_text
 from dem.cli.common import together
 from dem.cli.display import console, print_table
-from experiments.exports import SUFFIXES
-from experiments.scores import LEVELS
-from experiments.tables import Analysis
+from dem.corpora.files import atomic, check_new_file
+from dem.corpora.writing import write_text
+from dem.experiments.analysis.exports import SUFFIXES
+from dem.experiments.analysis.result import Analysis
+from dem.learners.scores import LEVELS
 
 scope_options = together(
     click.option("--slice", metavar="[A:B]", help="Score only this part of the test text, as in '[25%:]'."),
@@ -41,7 +41,7 @@ def write_file(path: Path, pieces: Iterable[str]) -> None:
 
 
 @dataclass
-class Output:
+class TableOutput:
     """Where the tables go. It is made before the work, so that a wrong option is refused at once."""
 
     as_json: bool = False
@@ -89,11 +89,11 @@ class Output:
 
 
 def with_output(command: Callable) -> Callable:
-    """Add the options of `Output`, and show the analysis that the command returns."""
+    """Add the options of `TableOutput`, and show the analysis that the command returns."""
 
     @wraps(command)
     def showing(as_json: bool, to: str, tables: tuple[str, ...], out: Path, force: bool, **rest: Any) -> None:
-        output = Output(as_json, to, tables, out, force)
+        output = TableOutput(as_json, to, tables, out, force)
         output.show(command(**rest))
 
     return format_options(file_options(showing))

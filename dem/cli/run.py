@@ -9,12 +9,12 @@ from typing import Any
 
 import click
 
-from corpora.errors import DemError
-from corpora.store import SAMPLE, NotSupplied
+from dem.api.run import run
 from dem.cli.common import training_options
 from dem.cli.display import console, print_scores, showing_progress
-from dem.running import run
-from experiments.run_folder import fresh_folder
+from dem.corpora.errors import DemError
+from dem.corpora.store import SAMPLE, NotSupplied
+from dem.experiments.runs.folder import fresh_folder
 
 _DEMONSTRATION = (
     "The sample is a model-written, model-labelled demonstration, so its scores say nothing of real text.\n"

@@ -1,16 +1,15 @@
 """`dem score`."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import click
 
-from corpora.outputs import read_output, read_pair
-from corpora.schemes import SCHEMES
+from dem.api.score import score
 from dem.cli.common import by_position_option, reading_options
 from dem.cli.display import console, print_table
-from dem.scoring import MODES, score_output
+from dem.corpora.schemes import SCHEMES
+from dem.experiments.analysis.scoring import MODES
 
 _HEADER = ["P", "R", "F1", "correct", "predicted", "gold"]
 
@@ -30,24 +29,12 @@ _HEADER = ["P", "R", "F1", "correct", "predicted", "gold"]
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores as fractions.")
 @by_position_option
 @reading_options
-def command(
-    gold: str,
-    predicted: str | None,
-    column: str | None,
-    as_json: bool,
-    mapping: dict[str, str],
-    encoding: str,
-    **options: Any,
-) -> None:
+def command(gold: str, predicted: str | None, as_json: bool, **options: Any) -> None:
     """Score a tagger's output, PRED, against GOLD: a file or a corpus such as wnut17:test.
 
     One file alone has the gold and the predicted tags in its last two columns, as for conlleval.
     """
-    if predicted is None:
-        outputs = read_pair(Path(gold), mapping, encoding, column)
-    else:
-        outputs = read_output(gold, mapping, encoding), read_output(predicted, mapping, encoding, column)
-    scores = score_output(*outputs, mapping, **options)
+    scores = score(gold, predicted, **options)
     if as_json:
         click.echo(json.dumps(scores, indent=2, ensure_ascii=False))
     else:

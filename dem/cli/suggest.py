@@ -5,17 +5,17 @@ from pathlib import Path
 
 import click
 
-from corpora.alignment import loss_notes
-from corpora.errors import DemError
-from corpora.passages import Losses, Passage
-from corpora.reading import format_by_suffix
-from corpora.writing import write_passages
 from dem.cli.common import device_option, encoding_option, ensemble_option
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, showing_progress
-from dem.model import load
-from dem.suggesting import DEFAULT_SENTENCES, suggest_among
+from dem.corpora.alignment import loss_notes
+from dem.corpora.errors import DemError
+from dem.corpora.passages import Losses, Passage
+from dem.corpora.reading import format_by_suffix
+from dem.corpora.writing import write_passages
+from dem.models.model import load
 from dem.tagging.sources import find_sources
+from dem.tagging.suggesting import DEFAULT_SENTENCES, suggest_among
 
 _FORMATS = ("doccano", "label-studio", "conll", "csv", "xlsx")
 

@@ -10,19 +10,19 @@ from pathlib import Path
 
 import click
 
-from corpora.alignment import loss_notes
-from corpora.errors import DemError
-from corpora.files import atomic
-from corpora.passages import Losses, Passage
-from corpora.reading import FORMATS, format_by_suffix
 from dem.cli.common import device_option, encoding_option, ensemble_option, worker_options
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, showing_progress
-from dem.model import load
-from dem.tagging.outputs import INDEX_FORMATS, SUFFIXES, Output
+from dem.corpora.alignment import loss_notes
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic
+from dem.corpora.passages import Losses, Passage
+from dem.corpora.reading import FORMATS, format_by_suffix
+from dem.experiments.execution.workers import Workers, silent
+from dem.models.model import load
+from dem.tagging.outputs import INDEX_FORMATS, SUFFIXES, OutputFormat
 from dem.tagging.sources import Source, find_sources
-from dem.tagging.streaming import Tagger
-from experiments.workers import Workers, silent
+from dem.tagging.streaming import StreamTagger
 
 
 @click.command()
@@ -79,8 +79,8 @@ def command(
 
     model = load(model_file, device)
     model = model.using(ensemble) if ensemble else model
-    output = Output(to, index, model.types, model_file.name, encoding)
-    tagger = Tagger(model, Workers(jobs, threads, scheduler), device)
+    output = OutputFormat(to, index, model.types, model_file.name, encoding)
+    tagger = StreamTagger(model, Workers(jobs, threads, scheduler), device)
     counts, losses = Counter[str](), Losses()
     with showing_progress() as progress:
         is_quiet = path is None and sys.stdout.isatty()
@@ -140,7 +140,7 @@ def _write_each(
     tagged: Iterable[tuple[Source, Passage]],
     folder: Path,
     targets: dict[Source, Path],
-    output: Output,
+    output: OutputFormat,
     losses: Losses,
 ) -> None:
     """No file appears until all are written."""

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from corpora.files import check_new_file
-from dem import training
+from dem.api.train import train as train_model
 from dem.cli.common import training_options
 from dem.cli.display import console, showing_progress
 from dem.cli.run import offering_public_corpus
+from dem.corpora.files import check_new_file
 
 
 @click.command()
@@ -23,7 +23,7 @@ def command(train: tuple[str, ...], out: Path, force: bool, **options: Any) -> N
     """Train an ensemble and write it to one model file, for `dem tag`."""
     check_new_file(out, force)
     with offering_public_corpus(), showing_progress() as progress:
-        model = training.train(train, progress=progress, **options)
+        model = train_model(train, progress=progress, **options)
     model.save(out)
     screen = console()
     for note in model.info["notes"]:

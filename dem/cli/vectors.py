@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from corpora.errors import DemError
-from corpora.files import check_new_file
-from corpora.formats import markdown
-from corpora.formats.limits import read_whole
-from corpora.tokenize import tokenize
 from dem.cli.common import encoding_option, seed_option
 from dem.cli.display import showing_progress
+from dem.corpora.errors import DemError
+from dem.corpora.files import check_new_file
+from dem.corpora.formats import markdown
+from dem.corpora.formats.limits import read_whole
+from dem.corpora.tokenize import tokenize
+from dem.learners.neural.vector_learning import learn_vectors
 from dem.tagging.sources import Source, find_sources
-from learners.neural.vector_learning import learn_vectors
 
 _COUNT = click.IntRange(1)
 

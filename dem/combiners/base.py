@@ -1,22 +1,26 @@
 """What a combiner is, and what it is shown."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Literal, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, Self
 
 from numpy.typing import NDArray
 
-from experiments.panel import Panel
-from learners.base import Component
-from learners.prediction import Prediction
+from dem.learners.component import Component
+from dem.learners.panel import Panel
+from dem.learners.prediction import Prediction
 
 
 class Combiner(Component, ABC):
     """Chooses each token's label from the members' predictions. One with a `seed` is given the run's."""
 
-    kind: ClassVar[Literal["static", "dynamic"]]
-    shifted: bool = (
-        False  # whether to be fitted on folds that share few names with the members' training text
-    )
+    kind: ClassVar[Literal["static", "dynamic"]] = "static"  # dynamic if it weighs how sure the members are
+    takes_predictors: ClassVar[bool] = False  # whether the run's `predictors` replace its own
+    when_adapting: ClassVar[
+        Mapping[str, Any]
+    ] = {}  # its defaults when fitted on a sample of the text to come
+    # Whether to be fitted on folds that share few names with the members' training text.
+    shifted: bool = False
 
     @abstractmethod
     def fit(self, panel: Panel, gold: NDArray) -> Self:

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from dem.combiners.base import Combiner
+from dem.learners.panel import Panel
 from dem.trees.attributes import Attribute
 from dem.trees.nodes import Cases, Examples
-from experiments.panel import Panel
 
 
 class LabelClassifier(Combiner):

@@ -5,24 +5,26 @@ So a dynamic combiner leans as far towards entities as it can at almost no cost 
 """
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
+from annotated_types import Ge, Le
 from numpy.typing import NDArray
 
-from corpora.errors import DemError
-from experiments.panel import Panel
-from experiments.scores import headline_level, tally
-from learners.prediction import Prediction
+from dem.learners.panel import Panel
+from dem.learners.prediction import Prediction
+from dem.learners.scores import headline_level, tally
+from dem.learners.tagset import inside_tag, is_begin
 
 _WEIGHTS = (0.25, 0.35, 0.5, 0.7, 1.0)
 _AFFORDABLE_TOKEN_F1 = 0.005  # not for spans, where leaning further gives wrong extents rather than recall
 _MOST_FOR_RARITY = 3.0
 
+OWeight = Annotated[float, Ge(0), Le(100)]
+
 
 def weights_to_try(o_weight: float) -> tuple[float, ...]:
     """Lowest first, for the setting `o_weight`, of which 0 means that it is to be chosen."""
-    if not 0 <= o_weight <= 100:
-        raise DemError(f"o_weight must be from 0 to 100, not {o_weight}.")
     return (o_weight,) if o_weight else _WEIGHTS
 
 
@@ -32,13 +34,13 @@ def blocks(tokens: int, count: int) -> NDArray:
 
 
 def f1_of(predictions: Sequence[Prediction], panel: Panel, gold: NDArray) -> NDArray:
-    wanted = Prediction.from_tags(panel.types, 2 * gold if panel.io else gold, panel.offsets)
+    wanted = Prediction.from_tags(panel.types, inside_tag(gold) if panel.io else gold, panel.offsets)
     return np.array([tally(wanted, found, headline_level(panel.io), panel.io).f1 for found in predictions])
 
 
 def first_affordable(f1: NDArray, panel: Panel, gold: NDArray) -> int:
     """The first candidate whose F1 is within half a standard error of the best, or a little more by token."""
-    scored = np.count_nonzero(gold if panel.io else gold % 2)
+    scored = np.count_nonzero(gold if panel.io else is_begin(gold))
     half_error = np.sqrt(f1.max() * (1 - f1.max()) / max(scored, 1)) / 2
     return int(np.argmax(f1 >= f1.max() - max(half_error, _AFFORDABLE_TOKEN_F1 * panel.io)))
 

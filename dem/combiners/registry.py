@@ -3,37 +3,51 @@
 from collections.abc import Mapping
 from typing import Any
 
-from corpora.errors import DemError
 from dem.combiners.base import Combiner
-from learners.plugins import Registry, build
+from dem.learners.plugins import Plugins, Registry
+from dem.predictors.registry import restored_predictor, stored_predictor
 
 COMBINERS = Registry(
     "ensemble",
+    Combiner,  # type: ignore[type-abstract]
     {
-        "vote": "dem.combiners.voting:Vote",
-        "weighted-vote": "dem.combiners.voting:WeightedVote",
-        "mean": "dem.combiners.voting:Mean",
-        "c45": "dem.combiners.tree:StaticTree",
-        "nb": "dem.combiners.linear:NaiveBayes",
-        "smo": "dem.combiners.linear:Smo",
-        "lmt": "dem.combiners.linear:LogisticModelTree",
-        "bag-reptree": "dem.combiners.committees:BaggedRepTrees",
-        "bag-forest": "dem.combiners.committees:BaggedForests",
-        "bag-c45": "dem.combiners.committees:BaggedC45",
-        "adaboost-c45": "dem.combiners.committees:BoostedC45",
+        "vote": "dem.combiners.vote:Vote",
+        "weighted-vote": "dem.combiners.vote:WeightedVote",
+        "mean": "dem.combiners.mean:Mean",
+        "c45": "dem.combiners.c45:StaticTree",
+        "nb": "dem.combiners.nb:NaiveBayes",
+        "smo": "dem.combiners.smo:Smo",
+        "lmt": "dem.combiners.lmt:LogisticModelTree",
+        "bag-reptree": "dem.combiners.bagging:BaggedRepTrees",
+        "bag-forest": "dem.combiners.bagging:BaggedForests",
+        "bag-c45": "dem.combiners.bagging:BaggedC45",
+        "adaboost-c45": "dem.combiners.adaboost:BoostedC45",
         "ola": "dem.combiners.selection:Ola",
         "knora-e": "dem.combiners.selection:KnoraE",
         "knora-u": "dem.combiners.selection:KnoraU",
         "meta-des": "dem.combiners.selection:MetaDes",
-        "dem-paper": "dem.combiners.tree:PaperDem",
-        "dem": "dem.combiners.robust:Dem",
-        "dem-plus": "dem.combiners.plus:DemPlus",
+        "dem-paper": "dem.combiners.dem_paper:PaperDem",
+        "dem": "dem.combiners.dem:Dem",
+        "dem-plus": "dem.combiners.dem_plus:DemPlus",
     },
 )
 
 
 def make_combiner(name: str, settings: Mapping[str, Any] | None = None, seed: int = 0) -> Combiner:
-    cls = COMBINERS.find(name)
-    if not (isinstance(cls, type) and issubclass(cls, Combiner)):
-        raise DemError(f"{name} is not an ensemble: it must be a subclass of dem.Combiner.")
-    return build(cls, name, settings or {}, seed=seed)
+    return COMBINERS.make(name, settings, seed=seed)
+
+
+def stored_settings(combiner: Combiner) -> dict[str, Any]:
+    """Its settings, with any predictor that is an object as plain data."""
+    settings = combiner.settings()
+    if "predictors" in settings:
+        settings["predictors"] = tuple(map(stored_predictor, settings["predictors"]))
+    return settings
+
+
+def restored_combiner(kind: str, stored: Mapping[str, Any], plugins: Plugins = ()) -> Combiner:
+    """Unfitted, from what `stored_settings` gave."""
+    settings = dict(stored)
+    if "predictors" in settings:
+        settings["predictors"] = tuple(restored_predictor(one, plugins) for one in settings["predictors"])
+    return COMBINERS.find_stored(kind, plugins)(**settings)

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from corpora.errors import DemError
 from dem.combiners.base import Combiner
-from experiments.panel import Panel
-from learners.prediction import Prediction
+from dem.learners.panel import Panel
+from dem.learners.prediction import Prediction
+from dem.learners.settings import PositiveInt
 
 # Tokens × members × labels that are remembered. It bounds the search and the model file.
 _MEMORY_CELLS = 16_000_000
@@ -48,15 +48,11 @@ class _Selection(Combiner):
     """Confidences are shares of the selected members' votes."""
 
     kind = "dynamic"
-    neighbours: int = 7
+    neighbours: PositiveInt = 7
     seed: int = 0
 
-    def validate(self) -> None:
-        if self.neighbours < 1:
-            raise DemError(f"The setting neighbours must be at least 1, not {self.neighbours}.")
-
     @abstractmethod
-    def _say(self, confidences: NDArray, region: NDArray) -> NDArray:
+    def _vote_weights(self, confidences: NDArray, region: NDArray) -> NDArray:
         """Tokens × members: the weight of each vote, given each token's region of competence."""
 
     def fit(self, panel: Panel, gold: NDArray) -> Self:
@@ -65,16 +61,18 @@ class _Selection(Combiner):
         return self
 
     def probabilities(self, panel: Panel) -> NDArray:
-        say = np.ones(panel.votes.shape)
+        vote_weights = np.ones(panel.votes.shape)
         disputed = (panel.votes != panel.votes[:, :1]).any(axis=1)
         if disputed.any():
             confidences = panel.confidences[disputed]
-            say[disputed] = self._say(confidences, self._memory.nearest(confidences, self.neighbours))
-        say[~say.any(axis=1)] = 1
-        support = np.zeros((len(say), len(panel.labels)))
-        for votes, weights in zip(panel.votes.T, say.T, strict=True):
-            support[np.arange(len(say)), votes] += weights
-        return support / say.sum(axis=1, keepdims=True)
+            vote_weights[disputed] = self._vote_weights(
+                confidences, self._memory.nearest(confidences, self.neighbours)
+            )
+        vote_weights[~vote_weights.any(axis=1)] = 1
+        support = np.zeros((len(vote_weights), len(panel.labels)))
+        for votes, weights in zip(panel.votes.T, vote_weights.T, strict=True):
+            support[np.arange(len(vote_weights)), votes] += weights
+        return support / vote_weights.sum(axis=1, keepdims=True)
 
     def predict(self, panel: Panel) -> Prediction:
         # Most shares are 0 or 1, so a search for the best valid sequence would be decided by ties.
@@ -101,7 +99,7 @@ class _Selection(Combiner):
 class Ola(_Selection):
     """Overall local accuracy (Woods et al., 1997): the one member most often right in the region."""
 
-    def _say(self, confidences: NDArray, region: NDArray) -> NDArray:
+    def _vote_weights(self, confidences: NDArray, region: NDArray) -> NDArray:
         accuracy = self._memory.right[region].mean(axis=1)
         return np.eye(accuracy.shape[1])[accuracy.argmax(axis=1)]
 
@@ -109,7 +107,7 @@ class Ola(_Selection):
 class KnoraE(_Selection):
     """KNORA-Eliminate (Ko et al., 2008): members right on the whole region, shrunk until one is."""
 
-    def _say(self, confidences: NDArray, region: NDArray) -> NDArray:
+    def _vote_weights(self, confidences: NDArray, region: NDArray) -> NDArray:
         flawless = self._memory.right[region].cumprod(axis=1).sum(axis=1)
         return flawless == flawless.max(axis=1, keepdims=True)
 
@@ -117,7 +115,7 @@ class KnoraE(_Selection):
 class KnoraU(_Selection):
     """KNORA-Union (Ko et al., 2008): one vote for each neighbour that a member got right."""
 
-    def _say(self, confidences: NDArray, region: NDArray) -> NDArray:
+    def _vote_weights(self, confidences: NDArray, region: NDArray) -> NDArray:
         return self._memory.right[region].sum(axis=1)
 
 
@@ -140,7 +138,7 @@ class MetaDes(_Selection):
             self.prior_log_odds_ = float(model.class_log_prior_[1] - model.class_log_prior_[0])
         return self
 
-    def _say(self, confidences: NDArray, region: NDArray) -> NDArray:
+    def _vote_weights(self, confidences: NDArray, region: NDArray) -> NDArray:
         if self.log_odds_ is None:
             return np.ones(confidences.shape[:2])
         return self._meta_features(confidences, region) @ self.log_odds_ + self.prior_log_odds_ > 0

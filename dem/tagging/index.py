@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from corpora.arabic import normalise, undiacritised
-from corpora.names import NOMINATIVES, name_form
-from corpora.passages import Passage
-from dem.tagging.clitics import Clitics, after_letters, name_words
+from dem.corpora.arabic.clitics import Clitics, after_letters, name_words
+from dem.corpora.arabic.names import NOMINATIVES, name_form
+from dem.corpora.arabic.spelling import normalise, undiacritised
+from dem.corpora.meanings import PERSON, meaning_of
+from dem.corpora.passages import Passage
 
 
 class Place(NamedTuple):
@@ -26,7 +27,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexEntry:
     name: str
     label: str
     count: int
@@ -64,7 +65,7 @@ class Index:
             places.append(places[-1] if places and places[-1] == place else place)
             self._confidences.append(entity.confidence or 0)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[IndexEntry]:
         """By type, then alphabetically without the article."""
         groups = self._groups()
         names = {key: self._headword(key[0], forms) for key, forms in groups.items()}
@@ -77,7 +78,7 @@ class Index:
                 places.setdefault(self._places[number], number)
             confidence = round(fmean([self._confidences[number] for number in mentions]), 3)
             spellings = dict(sorted(counts.items(), key=lambda item: -item[1]))
-            yield Entry(names[key], label, len(mentions), confidence, spellings, places)
+            yield IndexEntry(names[key], label, len(mentions), confidence, spellings, places)
 
     def _groups(self) -> dict[tuple[str, str], dict[str, str]]:
         """For each type and normal name: its spellings, each with what it is without clitics."""
@@ -94,7 +95,7 @@ class Index:
         for label, name in [key for key in groups if key[1].endswith("ا") and len(key[1]) > 3]:
             # The accusative: زيدا is زيد, and عمرا is عمرو.
             plain = (label, "عمرو" if name == "عمرا" else name[:-1])
-            if plain in groups and label.upper().startswith("PER"):
+            if plain in groups and meaning_of(label) == PERSON:
                 groups[plain] |= dict.fromkeys(groups.pop((label, name)), "")
         return groups
 

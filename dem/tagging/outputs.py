@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
-from corpora.formats import label_studio, markdown
-from corpora.formats.records import extra_fields, json_line
-from corpora.passages import Entity, Losses, Passage
-from corpora.writing import write_passages, write_rows, write_text
+from dem.corpora.arabic.clitics import without_clitics
+from dem.corpora.formats import label_studio, markdown
+from dem.corpora.formats.records import extra_fields, json_line
+from dem.corpora.grouping import grouped
+from dem.corpora.passages import Entity, Losses, Passage
+from dem.corpora.writing import write_passages, write_rows, write_text
 from dem.tagging import reading_view
-from dem.tagging.clitics import without_clitics
-from dem.tagging.grouping import grouped
-from dem.tagging.index import Entry, Index
+from dem.tagging.index import Index, IndexEntry
 
 SUFFIXES = {
     "jsonl": ".jsonl",
@@ -29,7 +29,7 @@ _LONGEST_CELL = 30_000  # spreadsheets hold little more
 
 
 @dataclass(frozen=True)
-class Output:
+class OutputFormat:
     kind: str
     index: bool
     types: Sequence[str]
@@ -94,7 +94,7 @@ def _indexed(passages: Iterable[Passage]) -> Index:
     return index
 
 
-def _index_record(entry: Entry) -> dict[str, Any]:
+def _index_record(entry: IndexEntry) -> dict[str, Any]:
     places = [{key: value for key, value in p._asdict().items() if value is not None} for p in entry.places]
     return {**vars(entry), "places": places}
 
@@ -112,7 +112,7 @@ def _index_rows(passages: Iterable[Passage]) -> Iterator[Sequence[Any]]:
             cells = [None] * 3
 
 
-def _pages(entry: Entry, name_sources: bool) -> Iterator[str]:
+def _pages(entry: IndexEntry, name_sources: bool) -> Iterator[str]:
     # "p." keeps a spreadsheet from taking 1/12 for a date.
     for source, (first, *others) in entry.places_by_source().items():
         yield f"{f'{source}: ' if name_sources else ''}{'' if first.page is None else 'p. '}{first}"

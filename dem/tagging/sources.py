@@ -10,14 +10,14 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from corpora.errors import DemError
-from corpora.formats.limits import refuse_binary
-from corpora.labels import looks_like_tag
-from corpora.passages import Passage, passage_of
-from corpora.reading import TABLES, format_by_opening, format_of, read_table, read_texts
-from corpora.writing import write_text
-from dem.model import Model
-from dem.tagging.finding import CHUNK, passages_of
+from dem.corpora.errors import DemError
+from dem.corpora.formats.limits import refuse_binary
+from dem.corpora.labels import looks_like_tag
+from dem.corpora.passages import Passage, passage_of
+from dem.corpora.reading import TABLES, format_by_opening, format_of, read_table, read_texts
+from dem.corpora.writing import write_text
+from dem.models.finding import CHUNK, passages_of
+from dem.models.model import Model
 
 STANDARD_INPUT = "-"
 _STREAMED = ("text", "markdown")

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from corpora.passages import Passage
-from dem.model import Model, load
-from dem.tagging.finding import BATCH_WORDS, Found, batches, find, with_entities
-from dem.tagging.grouping import grouped
+from dem.corpora.grouping import grouped
+from dem.corpora.passages import Passage
+from dem.experiments.execution.workers import Progress, Workers
+from dem.models.finding import BATCH_WORDS, Found, batches, find, with_entities
+from dem.models.model import Model, load
 from dem.tagging.sources import Source
-from experiments.workers import Progress, Workers
 
 _ROUND = 48  # tasks in memory at once, unless there are jobs for more
 _WORTH_PROCESSES = 3 << 20  # bytes of text; for less, starting processes takes longer than the work
@@ -20,7 +20,7 @@ Batch = tuple[Source, list[Passage]]
 
 
 @dataclass(frozen=True)
-class Tagger:
+class StreamTagger:
     model: Model
     workers: Workers
     device: str = "auto"
@@ -52,14 +52,13 @@ class Tagger:
             workers = replace(workers, jobs=1)
         if workers.jobs == 1 and not workers.scheduler:
             for group in self._tasks(sources):
-                [(_, found)] = workers.each(_find_all, [(self.model, [batch for _, batch in group])])
+                [found] = workers.map(_find_all, [(self.model, [batch for _, batch in group])])
                 yield from zip(group, found, strict=True)
             return
         for groups in grouped(self._tasks(sources), lambda _: 1, max(_ROUND, 4 * (workers.jobs or 0))):
             tasks = [(self._stored, self.device, [_bare(batch) for _, batch in group]) for group in groups]
-            results = dict(workers.each(_find_on_worker, tasks))
-            for index, group in enumerate(groups):
-                yield from zip(group, results.pop(index), strict=True)
+            for group, found in zip(groups, workers.map(_find_on_worker, tasks), strict=True):
+                yield from zip(group, found, strict=True)
 
     def _tasks(self, sources: Sequence[Source]) -> Iterator[list[Batch]]:
         """The batches of small files share a task."""

@@ -54,3 +54,13 @@ def _name(category: object) -> str:
     # One missing value turns a column of integers into floats; 3.0 is still the category 3.
     whole = isinstance(category, float) and category.is_integer()
     return f"{category:.0f}" if whole else str(category)
+
+
+def condition(attribute: Attribute, threshold: float, branch: int) -> str:
+    """What is true of a row that takes this branch (-1 for a missing value)."""
+    if branch < 0:
+        return f"{attribute.name} is unknown"
+    if attribute.categories is not None:
+        return f"{attribute.name} = {attribute.categories[branch]}"
+    number = np.format_float_positional(threshold, precision=6, trim="-")
+    return f"{attribute.name} {('<=', '>')[branch]} {number}"

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from dem.trees.attributes import attributes_of, encode
 from dem.trees.induction import c45_tree
 from dem.trees.nodes import Examples
+from dem.trees.printing import outline
 
 
 class C45Classifier(ClassifierMixin, BaseEstimator):
@@ -72,7 +73,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
     def describe(self) -> str:
         """The tree as indented text, one line a branch."""
         check_is_fitted(self)
-        return self.tree_.describe()
+        return outline(self.tree_)
 
     def path(self, X: Any, row: int = 0) -> list[str]:
         """The tests that decide the row at this position of X, from the root down."""

@@ -1,26 +1,12 @@
-"""A tree and its tests as text."""
-
-from typing import TYPE_CHECKING
+"""A tree as text."""
 
 import numpy as np
 
-from dem.trees.attributes import Attribute
-
-if TYPE_CHECKING:
-    from dem.trees.tree import Tree
+from dem.trees.attributes import condition
+from dem.trees.tree import Tree
 
 
-def condition(attribute: Attribute, threshold: float, branch: int) -> str:
-    """What is true of a row that takes this branch (-1 for a missing value)."""
-    if branch < 0:
-        return f"{attribute.name} is unknown"
-    if attribute.categories is not None:
-        return f"{attribute.name} = {attribute.categories[branch]}"
-    number = np.format_float_positional(threshold, precision=6, trim="-")
-    return f"{attribute.name} {('<=', '>')[branch]} {number}"
-
-
-def outline(tree: "Tree") -> str:
+def outline(tree: Tree) -> str:
     """One line a branch. A leaf shows its class, then its training cases / those it gets wrong."""
     if tree.size == 1:
         return _verdict(tree, 0)
@@ -39,7 +25,7 @@ def outline(tree: "Tree") -> str:
     return "\n".join(lines)
 
 
-def _verdict(tree: "Tree", leaf: int) -> str:
+def _verdict(tree: Tree, leaf: int) -> str:
     best = int(tree.node_proba[leaf].argmax())
     cases = tree.counts[leaf].sum()
     wrong = round(cases - tree.counts[leaf, best], 2)

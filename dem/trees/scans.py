@@ -7,15 +7,15 @@ value, missing values last. Plain loops keep the first compilation short.
 import math
 
 import numpy as np
-from numba import njit
 
+from dem.trees.compiling import compiled
 from dem.trees.nodes import TOLERANCE
 
 # C4.5 puts no threshold between values that are closer than this.
 _RESOLUTION = 1e-5
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def keep_rows(order: np.ndarray, wanted: np.ndarray, kept: np.ndarray) -> None:
     """Copy the wanted rows of flat `order` to `kept`, which may be the start of `order`."""
     filled = 0
@@ -26,12 +26,12 @@ def keep_rows(order: np.ndarray, wanted: np.ndarray, kept: np.ndarray) -> None:
         filled += wanted[row]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _n_log_n(weight: float) -> float:
     return weight * math.log2(weight) if weight > TOLERANCE else 0.0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def best_cuts(
     values: np.ndarray,
     numeric: np.ndarray,

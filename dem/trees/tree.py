@@ -8,8 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from dem.trees import printing
-from dem.trees.attributes import Attribute, encode
+from dem.trees.attributes import Attribute, condition, encode
 
 _ARRAYS = ("tested", "threshold", "first_child", "counts")
 _BATCH_ROWS = 16_384
@@ -96,18 +95,11 @@ class Tree:
         node, tests = 0, []
         while (tested := self.tested[node]) >= 0:
             branch = int(branch_of(values[tested], self.threshold[node]))
-            tests.append(printing.condition(self.attributes[tested], self.threshold[node], branch))
+            tests.append(condition(self.attributes[tested], self.threshold[node], branch))
             if branch < 0:
                 break
             node = self.children(node)[branch]
         return tests
-
-    def describe(self) -> str:
-        """The tree as indented text, one line a branch."""
-        return printing.outline(self)
-
-    def __str__(self) -> str:
-        return self.describe()
 
     def state(self) -> dict[str, Any]:
         """JSON values and arrays, from which `restore` makes the same tree."""

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from corpora.model import Corpus
-from corpora.splitting import sentence_at, with_whole_entities
-from experiments.folds import contiguous_folds
-from experiments.grid.plan import Fold
+from dem.corpora.model import Corpus
+from dem.corpora.splitting import sentence_at, with_whole_entities
+from dem.experiments.execution.folds import contiguous_folds
+from dem.experiments.grid.plan import Fold
 
 
 def split(corpus: Corpus, fold: Fold) -> tuple[Corpus, Corpus]:

@@ -7,8 +7,8 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from corpora.errors import DemError, unknown_name
-from corpora.files import read_text
+from dem.corpora.errors import DemError, unknown_name
+from dem.corpora.files import read_text
 
 
 def shipped() -> dict[str, Path]:

@@ -9,8 +9,8 @@ from math import prod
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from corpora.errors import DemError, unknown_name
-from experiments.fingerprint import digest
+from dem.corpora.errors import DemError, unknown_name
+from dem.experiments.execution.fingerprint import digest
 
 MAX_CELLS = 10_000
 _WHOLE_FILE = {"title": str, "level": str, "against": list, "correlate": bool, "examples": str, "case": list}

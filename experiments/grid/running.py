@@ -4,16 +4,18 @@ import json
 import logging
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
 
-from corpora.errors import DemError
-from corpora.files import atomic, check_writable
-from experiments.grid.plan import Cell, Plan
-from experiments.run import Run
-from experiments.run_folder import check_destination, open_run, save_run
-from experiments.workers import Progress
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic, check_writable
+from dem.experiments.execution.workers import Progress
+from dem.experiments.grid.plan import Cell, Plan
+from dem.experiments.report.pages import write_run_report
+from dem.experiments.runs.folder import REPORT, check_destination, read_run, save_run
+from dem.experiments.runs.results import RunResults
 
 MARKER, CELLS = "experiment.json", "cells"
 _log = logging.getLogger("dem")
@@ -21,12 +23,12 @@ _log = logging.getLogger("dem")
 
 class Work(NamedTuple):
     key: str | None  # a digest of the cell's data, settings and code; None if that can't be told
-    run: Callable[[], Run]
+    run: Callable[[], RunResults]
 
 
 class Outcome(NamedTuple):
     cell: Cell
-    run: Run | None
+    run: RunResults | None
     reused: bool = False
     error: str | None = None
 
@@ -51,9 +53,9 @@ def claim(folder: Path, plan: Plan, force: bool = False) -> None:
         shutil.rmtree(left) if left.is_dir() else left.unlink()
 
 
-def _finished(folder: Path, key: str | None) -> Run | None:
+def _finished(folder: Path, key: str | None) -> RunResults | None:
     try:
-        run = open_run(folder)
+        run = read_run(folder)
     except DemError:
         return None
     return run if key and run.info.get("cell") == key else None
@@ -66,8 +68,8 @@ def _attempt(cell: Cell, folder: Path, prepare: Callable[[Cell], Work]) -> Outco
             return Outcome(cell, run, reused=True)
         check_destination(folder, force=True)
         run = work.run()
-        run = Run(run.test, run.systems, run.held_out, {**run.info, "cell": work.key})
-        save_run(run, folder, {}, force=True)
+        run = RunResults(run.test, run.systems, run.held_out, {**run.info, "cell": work.key})
+        save_run(run, folder, {REPORT: partial(write_run_report, run)}, force=True)
         return Outcome(cell, run)
     except Exception as error:  # a plug-in may raise anything, and the other cells must go on
         reason = str(error) if isinstance(error, DemError) else f"{type(error).__name__}: {error}"

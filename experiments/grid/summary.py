@@ -9,31 +9,34 @@ from typing import Any
 
 import numpy as np
 
-from corpora.errors import DemError
-from corpora.files import atomic
-from corpora.model import OUTSIDE
-from experiments import comparison
-from experiments.correlation import correlations, predictors_of
-from experiments.grid.plan import Cell, Plan
-from experiments.grid.running import CELLS, Outcome
-from experiments.report.pages import write_experiment_report
-from experiments.run import Run
-from experiments.run_folder import REPORT, RESULTS
-from experiments.samples import Bootstrapped, Counted, CrossValidated, Sample
-from experiments.tables import Analysis, Column, Row, Table, filled
-from learners.prediction import Prediction
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic
+from dem.corpora.model import OUTSIDE
+from dem.experiments.analysis import comparison
+from dem.experiments.analysis.correlation import correlations, predictors_of
+from dem.experiments.analysis.replicates import Bootstrapped, Counted, CrossValidated, Replicates
+from dem.experiments.analysis.result import Analysis
+from dem.experiments.analysis.tables import Column, Row, Table, filled
+from dem.experiments.grid.plan import Cell, Plan
+from dem.experiments.grid.running import CELLS, Outcome
+from dem.experiments.report.pages import write_experiment_report
+from dem.experiments.runs.folder import REPORT, RESULTS
+from dem.experiments.runs.results import RunResults
+from dem.learners.prediction import Prediction
 
 _EXAMPLES_SHOWN = 20
 
 
 @dataclass(frozen=True, repr=False)
 class Experiment(Analysis):
+    """The tables of an experiment, and the cells that `failed`."""
+
     @property
     def failed(self) -> list[Row]:
         return [cell for cell in self.about["cells"] if cell["error"]]
 
 
-def _sample(cell: Cell, runs: list[Counted]) -> Sample:
+def _replicates(cell: Cell, runs: list[Counted]) -> Replicates:
     return CrossValidated(cell.label, runs, cell.fold.folds) if cell.fold else Bootstrapped(cell.label, runs)
 
 
@@ -41,7 +44,7 @@ def _class_names(prediction: Prediction) -> list[str]:
     return np.array([OUTSIDE, *prediction.types], dtype=object)[prediction.classes].tolist()
 
 
-def _examples(system: str, runs: Mapping[str, Run]) -> Table:
+def _examples(system: str, runs: Mapping[str, RunResults]) -> Table:
     """The commonest entity tokens that one system labels differently from run to run."""
     first = next(iter(runs.values()))
     runs = {label: run for label, run in runs.items() if run.test.checksum == first.test.checksum}
@@ -57,7 +60,7 @@ def _examples(system: str, runs: Mapping[str, Run]) -> Table:
     return Table(f"Entity tokens on which {system} differs between runs", columns, rows)
 
 
-def _correlation_tables(runs: Mapping[str, Run], plan: Plan) -> dict[str, Table]:
+def _correlation_tables(runs: Mapping[str, RunResults], plan: Plan) -> dict[str, Table]:
     found = {label: correlations(run, predictors_of(run), plan.level).tables for label, run in runs.items()}
     tables = {}
     for name in ("sentence", "token", "diversity"):
@@ -74,7 +77,7 @@ def _correlation_tables(runs: Mapping[str, Run], plan: Plan) -> dict[str, Table]
 
 def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Experiment:
     counted: dict[str, list[Counted]] = {}
-    firsts: dict[str, Run] = {}
+    firsts: dict[str, RunResults] = {}
     cells: list[dict[str, Any]] = []
     shared = Counter[str]()
     for cell, run, reused, error in outcomes:
@@ -86,17 +89,17 @@ def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Experiment:
                 firsts.setdefault(cell.label, replace(run, held_out=None))
             shared[cell.label] += run.info["data"]["shared_sentences"]
     by_label = {cell.label: cell for cell in plan.cells}
-    samples = [_sample(by_label[label], runs) for label, runs in counted.items()]
+    groups = [_replicates(by_label[label], runs) for label, runs in counted.items()]
     tables, findings = {}, []
-    if samples:
+    if groups:
         tables = {
-            "scores": comparison.scores_table(samples),
-            "tests": comparison.tests_table(samples, plan.against),
-            "between": comparison.between_table(samples),
-            "wins": comparison.wins_table(samples),
-            "entities": comparison.entities_table(samples),
+            "scores": comparison.scores_table(groups),
+            "tests": comparison.tests_table(groups, plan.against),
+            "between": comparison.between_table(groups),
+            "wins": comparison.wins_table(groups),
+            "entities": comparison.entities_table(groups),
         }
-        findings = comparison.findings(samples, tables["tests"])
+        findings = comparison.findings(groups, tables["tests"])
     if plan.correlate:
         tables |= _correlation_tables(firsts, plan)
     if plan.examples and (having := {label: r for label, r in firsts.items() if plan.examples in r.systems}):

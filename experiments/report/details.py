@@ -1,20 +1,17 @@
 """The data behind a run page's interactive parts: calibration, confusion, trees and the error browser."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import regex
-from numpy.typing import NDArray
 
-from corpora.model import OUTSIDE
-from experiments.run import Run
-from learners.prediction import Prediction, align
+from dem.corpora.direction import direction_of
+from dem.corpora.model import OUTSIDE
+from dem.experiments.runs.results import RunResults
+from dem.learners.prediction import Prediction, align
+from dem.learners.scores import confusion
 
 _BINS = 10
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=AL}\p{Bidi_Class=R}]")
-_LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}")
 _DIRECTION_SAMPLE = 2000  # tokens
 
 
@@ -32,14 +29,6 @@ def reliability(prediction: Prediction, gold: Prediction) -> list[tuple[float, f
     ]
 
 
-def confusion(prediction: Prediction, gold: Prediction) -> NDArray:
-    """Token counts, gold classes × predicted classes."""
-    size = len(gold.types) + 1
-    return np.bincount(gold.classes.astype(int) * size + prediction.classes, minlength=size**2).reshape(
-        size, size
-    )
-
-
 def _packed_entities(prediction: Prediction, io: bool) -> list[int]:
     """Three small numbers an entity: its distance from the last one's start, its length and its class."""
     starts, ends = (prediction.as_io() if io else prediction).entities
@@ -50,12 +39,7 @@ def _packed_entities(prediction: Prediction, io: bool) -> list[int]:
     )
 
 
-def _direction(tokens: Sequence[str]) -> str:
-    text = "".join(tokens[:: 1 + len(tokens) // _DIRECTION_SAMPLE])
-    return "rtl" if len(_RIGHT_TO_LEFT.findall(text)) > len(_LEFT_TO_RIGHT.findall(text)) else "ltr"
-
-
-def details(run: Run, first: str) -> dict[str, Any]:
+def details(run: RunResults, first: str) -> dict[str, Any]:
     """`first` is the system that the page opens with."""
     gold, *predictions = align([run.gold, *(system.prediction for system in run.systems.values())])
     tokens = [token for sentence in run.test for token in sentence.tokens]
@@ -66,14 +50,14 @@ def details(run: Run, first: str) -> dict[str, Any]:
             "kind": system.kind,
             "entities": _packed_entities(prediction, run.test.io),
             "reliability": reliability(prediction, gold),
-            "confusion": confusion(prediction, gold).tolist(),
+            "confusion": confusion(gold, prediction).tolist(),
             "tree": system.description,
         }
         for (name, system), prediction in zip(run.systems.items(), predictions, strict=True)
     ]
     return {
         "first": first,
-        "direction": _direction(tokens),
+        "direction": direction_of("".join(tokens[:: 1 + len(tokens) // _DIRECTION_SAMPLE])),
         "classes": [OUTSIDE, *gold.types],
         "vocabulary": list(vocabulary),
         "tokens": [vocabulary[token] for token in tokens],

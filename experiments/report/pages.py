@@ -9,13 +9,15 @@ from urllib.parse import quote
 
 import jinja2
 
-from experiments.correlation import correlations, predictors_of
-from experiments.exports import SUFFIXES, exported
-from experiments.report.details import details
-from experiments.report.plots import interval_plots
-from experiments.run import Run
-from experiments.run_tables import score_tables
-from experiments.tables import Analysis, Column, Row, Table, shown
+from dem.corpora.templates import templates
+from dem.experiments.analysis.correlation import correlations, predictors_of
+from dem.experiments.analysis.exports import SUFFIXES, exported
+from dem.experiments.analysis.result import Analysis
+from dem.experiments.analysis.run_tables import score_tables
+from dem.experiments.analysis.tables import Column, Row, Table, shown
+from dem.experiments.report.details import details
+from dem.experiments.report.plots import interval_plots
+from dem.experiments.runs.results import RunResults
 
 _BEST = {
     "dynamic": "Best dynamic ensemble",
@@ -36,17 +38,10 @@ def _downloads(table: Table) -> Iterator[tuple[str, str, str]]:
 
 @cache
 def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    templates.filters["shown"] = shown
-    templates.globals["downloads"] = _downloads
-    return templates
+    environment = templates(Path(__file__).parent)
+    environment.filters["shown"] = shown
+    environment.globals["downloads"] = _downloads
+    return environment
 
 
 def _write(template: str, path: Path, analysis: Analysis, **context: Any) -> None:
@@ -80,7 +75,7 @@ def _by_learner(found: Mapping[str, Table], level: str, key: str, title: str) ->
     return {key: Table(title, [Column("predictor", "predictor"), *columns], rows)}
 
 
-def write_run_report(run: Run, path: Path) -> None:
+def write_run_report(run: RunResults, path: Path) -> None:
     analysis, correlated = score_tables(run), correlations(run, predictors_of(run))
     best, found = _best_of_each_kind(analysis.tables["scores"]), correlated.tables
     _write(

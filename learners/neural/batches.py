@@ -10,8 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from corpora.model import Sentence
-from learners import tagset
+from dem.corpora.model import Sentence
+from dem.learners import tagset
 
 S = TypeVar("S", bound=Sized)
 

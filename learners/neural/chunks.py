@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from dem.learners import tagset
+
 Chunk = tuple[int, int]
 _NEGLIGIBLE = 0.01
 
@@ -61,10 +63,10 @@ def plausible(table: NDArray) -> dict[Chunk, float]:
 
 def confidences(weights: Mapping[Chunk, NDArray], tokens: int, types: int) -> NDArray:
     """Tokens × IOB2 tags, from each chunk's probability of being an entity of each type. O has the rest."""
-    table = np.zeros((tokens, 2 * types + 1))
+    table = np.zeros((tokens, tagset.tag_count(types)))
     for (start, end), weight in weights.items():
-        table[start, 1::2] += weight
-        table[start + 1 : end, 2::2] += weight
+        table[start, tagset.BEGINS] += weight
+        table[start + 1 : end, tagset.INSIDES] += weight
     table[:, 0] = np.maximum(1 - table.sum(axis=1), 0)
     return table
 
@@ -74,6 +76,6 @@ def tags(entities: Mapping[Chunk, NDArray], tokens: int) -> NDArray:
     ids = np.zeros(tokens, dtype=int)
     for (start, end), weight in sorted(entities.items(), key=lambda entity: -entity[1].max()):
         if not ids[start:end].any():
-            ids[start:end] = 2 * weight.argmax() + 2
+            ids[start:end] = tagset.inside_tag(weight.argmax() + 1)
             ids[start] -= 1
     return ids

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from learners import chain, tagset
-from learners.neural.batches import Batch
-from learners.neural.network import Network, Reader, Task, targets
-from learners.prediction import Prediction
+from dem.learners import chain, tagset
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.network import Network, Reader, Task, targets
+from dem.learners.prediction import Prediction
 
 
 class CrfTagger(Network):

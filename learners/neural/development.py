@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from corpora.model import Corpus, Sentence, Span
-from learners.prediction import Prediction, align
+from dem.corpora.model import Corpus, Sentence, Span
+from dem.learners.prediction import Prediction
+from dem.learners.scores import tally
 
 _LONGEST = 256  # words: memory for gradients grows with the length of a sentence
 _HELD_OUT_EVERY = 10
@@ -43,11 +42,4 @@ def _pieces(sentence: Sentence) -> Iterator[Sentence]:
 
 
 def f1(prediction: Prediction, sentences: Sequence[Sentence], by_token: bool) -> float:
-    found, gold = (_units(part, by_token) for part in align([prediction, Prediction.from_spans(sentences)]))
-    return 2 * len(found & gold) / max(1, len(found) + len(gold))
-
-
-def _units(prediction: Prediction, by_token: bool) -> set[tuple[int, int, int]]:
-    tokens = np.flatnonzero(prediction.classes)
-    starts, ends = (tokens, tokens) if by_token else prediction.entities
-    return set(zip(starts.tolist(), ends.tolist(), prediction.classes[starts].tolist(), strict=True))
+    return tally(Prediction.from_spans(sentences), prediction, "token" if by_token else "span").f1

@@ -2,7 +2,7 @@
 
 import torch
 
-from corpora.errors import DemError
+from dem.corpora.errors import DemError
 
 
 def choose_device(name: str) -> torch.device:
@@ -30,7 +30,8 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.get_device_capability(device)[0] >= 8
     else:
-        native = torch.cpu._is_avx512_bf16_supported()
+        # PyTorch has no public name for this in all the versions that we support.
+        native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
     return torch.bfloat16 if native else torch.float32
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.files import atomic, cache_folder
+from dem.corpora.files import atomic, cache_folder
 
 LIMIT_BYTES = 4 << 30
 _SHELVES = 256  # each is trimmed on its own, so that no write has to list the whole cache

@@ -11,15 +11,15 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from corpora.errors import DemError
-from corpora.model import Sentence
-from learners.base import SentenceEncoder
-from learners.neural.batches import Batch, blocks
-from learners.neural.devices import fast_dtype
-from learners.neural.encoding_cache import EncodingCache, Tokens
-from learners.neural.hub import Pretrained, find_model
-from learners.neural.network import Dropout, Reader
-from learners.neural.subwords import Subwords
+from dem.corpora.errors import DemError
+from dem.corpora.model import Sentence
+from dem.learners.base import SentenceEncoder
+from dem.learners.neural.batches import Batch, blocks
+from dem.learners.neural.devices import fast_dtype
+from dem.learners.neural.encoding_cache import EncodingCache, Tokens
+from dem.learners.neural.hub import Pretrained, find_model
+from dem.learners.neural.network import Dropout, Reader
+from dem.learners.neural.subwords import Subwords
 
 _RECIPE = 1  # raise it when the same model and words come to give other vectors
 _WORDS_A_BLOCK = 30_000

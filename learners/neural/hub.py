@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from corpora.errors import DemError
-from corpora.files import sha256
+from dem.corpora.errors import DemError
+from dem.corpora.files import sha256
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 import torch
+from annotated_types import Ge
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from corpora.arabic import undiacritised
-from corpora.model import Sentence
-from learners.neural import frozen
-from learners.neural.batches import Batch
-from learners.neural.devices import device_here
-from learners.neural.hub import find_model
-from learners.neural.network import BiLstm, Dropout, Reader
-from learners.neural.words import WordLearner, Words
+from dem.corpora.arabic.spelling import undiacritised
+from dem.corpora.model import Sentence
+from dem.learners.neural import frozen
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.devices import device_here
+from dem.learners.neural.hub import find_model
+from dem.learners.neural.network import BiLstm, Dropout, Reader
+from dem.learners.neural.words import WordLearner, Words
+from dem.learners.settings import Count, PositiveInt
 
 _CASES = (str.isupper, lambda word: word[:1].isupper(), str.islower, str.isdigit, lambda word: True)
 _LETTERS_AN_END = 8  # a longer word is read without its middle
@@ -27,18 +30,14 @@ _LETTERS_AN_END = 8  # a longer word is read without its middle
 class LstmLearner(WordLearner):
     file_settings = ("vectors", "encoder")
 
-    hidden: int = 400
-    character_size: int = 50
-    case_size: int = 25
+    hidden: Annotated[int, Ge(4)] = 400
+    character_size: Annotated[int, Ge(2)] = 50
+    case_size: PositiveInt = 25
     encoder: str = ""
-    layer: int = 0
+    layer: Count = 0
 
     def validate(self) -> None:
         super().validate()
-        self._require_positive("case_size")
-        self._require("hidden", self.hidden >= 4, "4 or more")
-        self._require("character_size", self.character_size >= 2, "2 or more")
-        self._require("layer", self.layer >= 0, "0 or more")
         if self.encoder:
             frozen.check_encoder(self.encoder, self.layer)
 

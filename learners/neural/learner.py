@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import math
 import threading
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,17 +14,18 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from corpora.errors import DemError, unknown_name
-from corpora.files import cache_folder
-from corpora.model import Corpus, Sentence
-from learners import tagset
-from learners.base import Learner, require_positive
-from learners.neural import development
-from learners.neural.batches import Batch, blocks
-from learners.neural.devices import choose_device, device_here
-from learners.neural.network import Network, Task
-from learners.neural.training import Plan, Training
-from learners.prediction import Prediction
+from dem.corpora.errors import DemError
+from dem.corpora.files import cache_folder
+from dem.corpora.model import Corpus, Sentence
+from dem.learners import tagset
+from dem.learners.base import Learner
+from dem.learners.neural import development
+from dem.learners.neural.batches import Batch, blocks
+from dem.learners.neural.devices import choose_device, device_here
+from dem.learners.neural.network import Network, Task
+from dem.learners.neural.training import Plan, Training
+from dem.learners.prediction import Prediction
+from dem.learners.settings import DropoutRate, Positive, PositiveInt
 
 _TOKENS_A_BLOCK = 100_000
 _FURTHER_EPOCHS = 5
@@ -37,12 +37,12 @@ class NeuralLearner(Learner):
     name: ClassVar[str]
     fits_further = True
 
-    epochs: int = 50
-    patience: int = 5
-    batch_tokens: int = 512
-    learning_rate: float = 0.001
-    dropout: float = 0.5
-    clip: float = 5.0
+    epochs: PositiveInt = 50
+    patience: PositiveInt = 5
+    batch_tokens: PositiveInt = 512
+    learning_rate: Positive = 0.001
+    dropout: DropoutRate = 0.5
+    clip: Positive = 5.0
     average: bool = True
     seed: int = 0
     device: str = "auto"
@@ -64,11 +64,6 @@ class NeuralLearner(Learner):
 
     def validate(self) -> None:
         choose_device(self.device)
-        self._require_positive("patience", "batch_tokens", "clip")
-        plan = self._plan()
-        self._require("epochs", plan.epochs > 0, "above 0")
-        self._require("learning_rate", 0 < plan.learning_rate < math.inf, "above 0")
-        self._require("dropout", 0 <= self.dropout < 1, "at least 0 and below 1")
 
     def fit(self, corpus: Corpus) -> Self:
         self.validate()
@@ -149,13 +144,6 @@ class NeuralLearner(Learner):
             raise DemError(
                 f"The setting {self.name}.{setting} must be {wanted}, not {getattr(self, setting)!r}."
             )
-
-    def _require_positive(self, *settings: str) -> None:
-        require_positive(self.name, **{setting: getattr(self, setting) for setting in settings})
-
-    def _require_choice(self, setting: str, choices: Collection[str]) -> None:
-        if getattr(self, setting) not in choices:
-            raise unknown_name(f"{setting} of {self.name}", getattr(self, setting), choices)
 
 
 def in_blocks(

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
-from corpora.model import Sentence
-from learners.neural.crf import CrfTagger
-from learners.neural.inputs import LstmLearner
-from learners.neural.network import Contextual, Dense, Network, Task
-from learners.neural.pointer_network import Design, PointerNetwork
-from learners.neural.softmax import SoftmaxTagger
+from annotated_types import Gt, Lt
+
+from dem.corpora.model import Sentence
+from dem.learners.neural.crf import CrfTagger
+from dem.learners.neural.inputs import LstmLearner
+from dem.learners.neural.network import Contextual, Dense, Network, Task
+from dem.learners.neural.pointer_network import Design, PointerNetwork
+from dem.learners.neural.softmax import SoftmaxTagger
+from dem.learners.settings import Positive, PositiveInt
 
 
 @dataclass(kw_only=True)
@@ -31,11 +35,7 @@ class LstmCrfLearner(LstmLearner):
 class LstmPointerLearner(LstmLearner):
     name = "lstm-pn"
 
-    chunk_length: int = 32
-
-    def validate(self) -> None:
-        super().validate()
-        self._require_positive("chunk_length")
+    chunk_length: PositiveInt = 32
 
     def _prepare(self, sentences: Sequence[Sentence]) -> None:
         super()._prepare(sentences)
@@ -53,18 +53,15 @@ class LstmPointerLearner(LstmLearner):
 class BaBnnLearner(LstmPointerLearner):
     name = "ba-bnn"
 
-    strategy: str = "cg"
-    alpha: float = 0.3
-    theta: float = 0.5  # points of development F1
+    strategy: Literal["naive", "sg", "cg"] = "cg"
+    alpha: Annotated[float, Gt(0), Lt(1)] = 0.3
+    theta: Positive = 0.5  # points of development F1
     bidirectional: bool = True
     boundary_classifier: bool = True
     retraining: bool = True
 
     def validate(self) -> None:
-        self._require_choice("strategy", ("naive", "sg", "cg"))
         self._require("strategy", self.bidirectional or self.strategy != "sg", "naive or cg with one decoder")
-        self._require("alpha", 0 < self.alpha < 1, "between 0 and 1")
-        self._require_positive("theta")
         super().validate()
 
     def _design(self) -> Design:

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from learners import tagset
-from learners.neural.batches import Batch
-from learners.prediction import Prediction
+from dem.learners import tagset
+from dem.learners.neural.batches import Batch
+from dem.learners.prediction import Prediction
 
 _TOKENS_A_PASS = 2048
 

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
-from learners.neural.batches import Batch, by_length
-from learners.neural.chunks import Chunk
-from learners.neural.network import BiLstm, Dropout
+from dem.learners.neural.batches import Batch, by_length
+from dem.learners.neural.chunks import Chunk
+from dem.learners.neural.network import BiLstm, Dropout
 
 _LENGTH_SIZE = 25
 _CHUNK_TOKENS_A_PASS = 4096

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from learners import tagset
-from learners.neural import chunks
-from learners.neural.batches import Batch
-from learners.neural.chunks import Chunk
-from learners.neural.network import BiLstm, Dropout, Lstm, Network, Reader, Task
-from learners.neural.pointer_layers import BoundaryClassifier, ChunkClassifier, Pointer
-from learners.prediction import Prediction
+from dem.learners import tagset
+from dem.learners.neural import chunks
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.chunks import Chunk
+from dem.learners.neural.network import BiLstm, Dropout, Lstm, Network, Reader, Task
+from dem.learners.neural.pointer_layers import BoundaryClassifier, ChunkClassifier, Pointer
+from dem.learners.prediction import Prediction
 
 _OUT_OF_REACH = -100
 

@@ -10,17 +10,17 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from corpora.errors import DemError
-from corpora.model import Corpus, Sentence
-from learners.base import Learner
-from learners.neural.batches import Batch
-from learners.neural.devices import choose_device, device_here
-from learners.neural.learner import in_blocks
-from learners.neural.network import Reader
-from learners.neural.polyglot_files import MARGINS, TAGS, UNKNOWN, read_model
-from learners.neural.renaming import read_label_map, renamed, types_of
-from learners.neural.window import WindowTagger
-from learners.prediction import Prediction
+from dem.corpora.errors import DemError
+from dem.corpora.model import Corpus, Sentence
+from dem.learners.base import Learner
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.devices import choose_device, device_here
+from dem.learners.neural.learner import in_blocks
+from dem.learners.neural.network import Reader
+from dem.learners.neural.polyglot_files import MARGINS, TAGS, UNKNOWN, read_model
+from dem.learners.neural.renaming import read_label_map, renamed, types_of
+from dem.learners.neural.window import WindowTagger
+from dem.learners.prediction import Prediction
 
 
 @dataclass(kw_only=True)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from corpora.errors import DemError
-from learners.neural.array_pickles import load_arrays
-from learners.neural.vectors import unit_length
-from learners.neural.window import WIDTH
+from dem.corpora.errors import DemError
+from dem.learners.neural.array_pickles import load_arrays
+from dem.learners.neural.vectors import unit_length
+from dem.learners.neural.window import WIDTH
 
 TAGS = ("O", "I-PER", "I-LOC", "I-ORG")
 MARGINS = ("<PAD>", "<S>", "</S>")

@@ -4,12 +4,12 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from corpora.errors import DemError, unknown_name
-from corpora.labels import parse_map
-from corpora.model import OUTSIDE
-from corpora.schemes import split_tag
+from dem.corpora.errors import DemError, require_known
+from dem.corpora.labels import parse_map
+from dem.corpora.meanings import meaning_of
+from dem.corpora.model import OUTSIDE
+from dem.corpora.schemes import split_tag
 
-_USUAL = {"pers": "per", "person": "per", "location": "loc", "organization": "org", "organisation": "org"}
 _log = logging.getLogger("dem")
 
 
@@ -30,16 +30,15 @@ def read_label_map(setting: Any, tags: Sequence[str], learner: str) -> dict[str,
         raise DemError(
             f"The setting {learner}.labels is written like PER=PERS,MISC=O, not {setting!r}."
         ) from None
-    for label in sorted(mapping.keys() - types_of(tags)):
-        raise unknown_name(f"type of {learner}", label, types_of(tags))
+    require_known(f"type of {learner}", mapping, types_of(tags))
     return mapping
 
 
 def renamed(tags: Sequence[str], setting: Any, wanted: Sequence[str], learner: str) -> list[str]:
     """The tags under the label map, or else the `wanted` type's usual other name. The rest become O."""
-    by_meaning = {_meaning(label): label for label in wanted}
+    by_meaning = {meaning_of(label): label for label in wanted}
     given = read_label_map(setting, tags, learner)
-    mapping = {label: by_meaning.get(_meaning(label), OUTSIDE) for label in types_of(tags)} | given
+    mapping = {label: by_meaning.get(meaning_of(label), OUTSIDE) for label in types_of(tags)} | given
     if dropped := [label for label, new in mapping.items() if new == OUTSIDE and label not in given]:
         _log.warning(
             f"{learner}: the corpus has no type {', '.join(dropped)}, so those names are not tagged. "
@@ -47,7 +46,3 @@ def renamed(tags: Sequence[str], setting: Any, wanted: Sequence[str], learner: s
         )
     parts = [(prefix, mapping.get(label, OUTSIDE)) for prefix, label in map(split_tag, tags)]
     return [label if label == OUTSIDE else f"{prefix or 'I'}-{label}" for prefix, label in parts]
-
-
-def _meaning(label: str) -> str:
-    return _USUAL.get(label.casefold(), label.casefold())

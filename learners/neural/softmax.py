@@ -3,9 +3,9 @@
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from learners.neural.batches import Batch
-from learners.neural.network import Network, Reader, Task, targets
-from learners.prediction import Prediction
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.network import Network, Reader, Task, targets
+from dem.learners.prediction import Prediction
 
 
 class SoftmaxTagger(Network):

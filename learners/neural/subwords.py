@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from corpora.arabic import is_arabic, undiacritised
-from learners.neural.batches import by_length
-from learners.neural.encoding_cache import Tokens
+from dem.corpora.arabic.spelling import is_arabic, undiacritised
+from dem.learners.neural.batches import by_length
+from dem.learners.neural.encoding_cache import Tokens
 
 _MOST_POSITIONS = 512
 _MOST_PIECES_A_WORD = 24

@@ -12,11 +12,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from corpora.errors import DemError
-from corpora.files import atomic
-from learners.neural.batches import Batch
-from learners.neural.devices import mixed_precision
-from learners.neural.network import Network
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.devices import mixed_precision
+from dem.learners.neural.network import Network
 
 CHECKPOINT_SECONDS = 60.0
 _FEWEST_STEPS = 50  # an epoch: a small corpus gets smaller batches

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from corpora.model import Corpus, Sentence
-from learners.base import Learner
-from learners.neural import frozen
-from learners.neural.devices import device_here
-from learners.neural.hub import Pretrained, find_model
-from learners.neural.learner import NeuralLearner
-from learners.neural.network import Activated, Contextual, Network, Task
-from learners.neural.renaming import read_label_map, renamed, types_of
-from learners.neural.softmax import SoftmaxTagger
-from learners.neural.training import Plan
-from learners.neural.tuned import ReadyTagger, TunedWords, ready_tags
+from annotated_types import Ge
+
+from dem.corpora.model import Corpus, Sentence
+from dem.learners.base import Learner
+from dem.learners.neural import frozen
+from dem.learners.neural.devices import device_here
+from dem.learners.neural.hub import Pretrained, find_model
+from dem.learners.neural.learner import NeuralLearner
+from dem.learners.neural.network import Activated, Contextual, Network, Task
+from dem.learners.neural.renaming import read_label_map, renamed, types_of
+from dem.learners.neural.softmax import SoftmaxTagger
+from dem.learners.neural.training import Plan
+from dem.learners.neural.tuned import ReadyTagger, TunedWords, ready_tags
+from dem.learners.settings import Count, DropoutRate, NotNegative, PositiveInt
 
 
 @dataclass(kw_only=True)
@@ -23,21 +26,17 @@ class TransformerLearner(NeuralLearner):
     file_settings = ("model",)
 
     model: str = "FacebookAI/xlm-roberta-base"
-    mode: str = "frozen"
-    layer: int = 0  # 0: two thirds of the way up when frozen, and the last when fine-tuned
-    head: str = "mlp"
-    hidden: int = 256
+    mode: Literal["frozen", "fine-tuned", "ready"] = "frozen"
+    layer: Count = 0  # 0: two thirds of the way up when frozen, and the last when fine-tuned
+    head: Literal["mlp", "lstm"] = "mlp"
+    hidden: Annotated[int, Ge(2)] = 256
     labels: Any = None  # for a ready model: "PER=PERS,MISC=O", or a table of the same
-    epochs: int = 0  # 0: the mode's own
-    learning_rate: float = 0.0  # likewise
-    patience: int = 2
-    dropout: float = 0.2
+    epochs: Count = 0  # 0: the mode's own
+    learning_rate: NotNegative = 0.0  # likewise
+    patience: PositiveInt = 2
+    dropout: DropoutRate = 0.2
 
     def validate(self) -> None:
-        self._require_choice("mode", ("frozen", "fine-tuned", "ready"))
-        self._require_choice("head", ("mlp", "lstm"))
-        self._require("layer", self.layer >= 0, "0 or more")
-        self._require("hidden", self.hidden >= 2, "2 or more")
         self._require("head", self.mode == "frozen" or self.head == "mlp", "left alone unless mode is frozen")
         self._require("labels", self.mode == "ready" or not self.labels, "left alone unless mode is ready")
         super().validate()

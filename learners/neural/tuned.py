@@ -5,12 +5,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from corpora.errors import DemError
-from learners.neural.batches import Batch
-from learners.neural.hub import Pretrained
-from learners.neural.network import Dropout, Network, Reader
-from learners.neural.subwords import Subwords
-from learners.prediction import Prediction
+from dem.corpora.errors import DemError
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.hub import Pretrained
+from dem.learners.neural.network import Dropout, Network, Reader
+from dem.learners.neural.subwords import Subwords
+from dem.learners.prediction import Prediction
 
 _POSITIONS = 128  # taggers learn from sentences, and go wrong at positions that no sentence reached
 

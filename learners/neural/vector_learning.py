@@ -5,10 +5,10 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from corpora.arabic import normalise
-from corpora.errors import DemError
-from corpora.files import atomic
-from learners.plugins import Registry
+from dem.corpora.arabic.spelling import normalise
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic
+from dem.learners.plugins import imported
 
 _LONGEST_LINE = 1000  # words; gensim drops the end of a very long one
 _log = logging.getLogger("dem")
@@ -25,7 +25,7 @@ def learn_vectors(
     threads: int,
 ) -> tuple[int, int]:
     """Write skip-gram vectors of the words' normal forms. Returns the numbers of tokens and of vectors."""
-    fast_text = Registry("command", {"vectors": "gensim.models:FastText"}).find("vectors")
+    fast_text = imported("gensim.models:FastText", "command dem vectors")
     from gensim.models.callbacks import CallbackAny2Vec
 
     class Progress(CallbackAny2Vec):

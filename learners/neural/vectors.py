@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from corpora.arabic import normalise, split_clitics, undiacritised
-from corpora.errors import DemError
+from dem.corpora.arabic.spelling import normalise, split_clitics, undiacritised
+from dem.corpora.errors import DemError
 
 _FORMAT = "Word vectors are an unpacked text file with a word and its numbers on each line."
 

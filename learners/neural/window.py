@@ -7,16 +7,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid, one_hot
 
-from learners.neural.batches import Batch
-from learners.neural.network import Dropout, Network, Reader, Task, targets
-from learners.neural.words import WordLearner, Words
-from learners.prediction import Prediction
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.network import Dropout, Network, Reader, Task, targets
+from dem.learners.neural.words import WordLearner, Words
+from dem.learners.prediction import Prediction
+from dem.learners.settings import DropoutRate, Positive, PositiveInt
 
 WIDTH = 5
 
 
 class WindowTagger(Network):
-    def __init__(self, words: Reader, labels: Sequence[str], hidden: int, dropout: float = 0.0) -> None:
+    def __init__(self, words: Reader, labels: Sequence[str], hidden: int, dropout: DropoutRate = 0.0) -> None:
         super().__init__()
         self.words, self.labels, self.dropout = words, labels, Dropout(dropout)
         self.margins = nn.Parameter(torch.zeros(3, words.size))  # <PAD>, <S>, </S>
@@ -49,15 +50,11 @@ class WindowTagger(Network):
 class WindowLearner(WordLearner):
     name = "window"
 
-    hidden: int = 64
-    word_size: int = 64
-    dropout: float = 0.2
-    learning_rate: float = 0.002
-    patience: int = 3
-
-    def validate(self) -> None:
-        super().validate()
-        self._require_positive("hidden")
+    hidden: PositiveInt = 64
+    word_size: PositiveInt = 64
+    dropout: DropoutRate = 0.2
+    learning_rate: Positive = 0.002
+    patience: PositiveInt = 3
 
     def _build(self, task: Task) -> Network:
         return WindowTagger(Words(self.lexicon_), task.labels, self.hidden, self.dropout)

@@ -13,12 +13,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from corpora.arabic import normalise
-from corpora.model import Sentence
-from learners.neural.batches import Batch
-from learners.neural.learner import NeuralLearner
-from learners.neural.network import Reader
-from learners.neural.vectors import forms, read_vectors, unit_length
+from dem.corpora.arabic.spelling import normalise
+from dem.corpora.model import Sentence
+from dem.learners.neural.batches import Batch
+from dem.learners.neural.learner import NeuralLearner
+from dem.learners.neural.network import Reader
+from dem.learners.neural.vectors import forms, read_vectors, unit_length
+from dem.learners.settings import PositiveInt
 
 _SPREAD = 0.5  # of each feature; about GloVe's
 _PRETRAINED, _UNKNOWN, _FIRST_LEARNED = range(3)
@@ -32,12 +33,11 @@ class WordLearner(NeuralLearner):
     file_settings: ClassVar[tuple[str, ...]] = ("vectors",)
 
     vectors: str = ""
-    vocabulary: int = 100_000
-    word_size: int = 100  # without `vectors`
+    vocabulary: PositiveInt = 100_000
+    word_size: PositiveInt = 100  # without `vectors`
 
     def validate(self) -> None:
         super().validate()
-        self._require_positive("vocabulary", "word_size")
         if self.vectors:
             read_vectors(Path(self.vectors).expanduser(), 100)
 

@@ -1,0 +1,15 @@
+"""What the usual names of entity types mean: PER, PERS and person are all people."""
+
+PERSON, PLACE, GROUP = "person", "place", "group"
+
+_SYNONYMS = {
+    PERSON: ("per", "pers", "person", "شخص"),
+    PLACE: ("loc", "location", "gpe", "place", "top", "مكان"),
+    GROUP: ("org", "organization", "organisation", "group", "clan", "soc", "قبيلة"),
+}
+_MEANINGS = {name: meaning for meaning, names in _SYNONYMS.items() for name in names}
+
+
+def meaning_of(label: str) -> str:
+    """PERSON, PLACE or GROUP; for any other type, its own name in lower case."""
+    return _MEANINGS.get(label.casefold(), label.casefold())

@@ -1,0 +1,115 @@
+"""An experiment file's cells as calls of `dem.run`."""
+
+import json
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from functools import partial
+from os import PathLike, fspath
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from dem.api.run import run
+from dem.corpora.errors import DemError, require_known, unknown_name
+from dem.corpora.loading import Source, load_corpus
+from dem.corpora.model import Corpus
+from dem.experiments.execution.fingerprint import code_version, digest, fingerprint
+from dem.experiments.grid.cross_validation import split
+from dem.experiments.grid.file import beside, find_file, read_file
+from dem.experiments.grid.plan import Cell, Kinds, Plan, make_plan
+from dem.experiments.grid.running import Work
+from dem.learners.scores import LEVELS
+from dem.predictors.registry import PLUG_INS
+from dem.training.inputs import load_inputs
+from dem.training.options import Options
+
+_OF_THE_MACHINE = ("jobs", "scheduler", "progress")
+_NOT_OF_THE_DATA = ("pool", "learners", "ensembles", "predictors", "settings", "seed", "threads", "device")
+_TOML_TYPES = {str: str, int: int, float: float, bool: bool, Sequence: list, Mapping: dict}
+
+
+def _option_kinds() -> Kinds:
+    """Read from `Options`, so that a new option can stand in a file at once."""
+
+    def kinds(annotation: Any) -> tuple[type, ...]:
+        if get_origin(annotation) is Annotated:
+            annotation = get_args(annotation)[0]
+        choices = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+        found = [_TOML_TYPES[kind] for one in choices if (kind := get_origin(one) or one) in _TOML_TYPES]
+        return tuple(dict.fromkeys(found)) or (str,)
+
+    return {field.name: kinds(field.type) for field in fields(Options) if field.name not in _OF_THE_MACHINE}
+
+
+def plan_of(source: str | PathLike[str], overrides: Mapping[str, Any]) -> Plan:
+    """The file's cells. A mistake in a name or a setting is found now, not hours into the work."""
+    path = find_file(source)
+    description = beside(path.parent, read_file(path))
+    plain = json.loads(json.dumps(overrides, default=fspath))
+    try:
+        if json.loads(json.dumps(description, default=lambda date: None)) != description:
+            raise DemError("A date, a time or nan can't be a value. Put it in quotes if it is text.")
+        plan = make_plan(path.stem, description, _option_kinds(), plain)
+        if plan.level not in (None, *LEVELS):
+            raise unknown_name("level", plan.level, LEVELS)
+        systems: list[str] = []
+        for cell in {cell.label: cell for cell in plan.cells}.values():
+            options = Options(**cell.options)
+            systems += [*options.members(), *options.combiners()]
+            if cell.fold and any(options.mapping.get(new, new) != new for new in options.mapping.values()):
+                raise DemError("In cross-validation, map can't rename a type to one that it also renames.")
+        named = [str(name).partition("@")[0] for name in (*plan.against, plan.examples) if name]
+        require_known("system", named, dict.fromkeys(systems))
+    except DemError as error:
+        raise DemError(f"{source}: {error}") from None
+    return plan
+
+
+def _method_key(options: Options) -> str | None:
+    """A digest of the learners, the ensembles, and the code behind them."""
+    learners = {name: fingerprint(member.learner) for name, member in options.members().items()}
+    combiners = options.combiners()
+    settings = [(name, combiner.settings()) for name, combiner in combiners.items()]
+    predictors = [name for _, given in settings for name in given.get("predictors", ())]
+    plug_ins = [PLUG_INS.find(name) for name in predictors if ":" in name or name in PLUG_INS.registered()]
+    modules = {run.__module__, *(cls.__module__ for cls in (*map(type, combiners.values()), *plug_ins))}
+    code = [code_version(module) for module in sorted(modules)]
+    return digest(learners, settings, code) if all([*learners.values(), *code]) else None
+
+
+class Preparer:
+    """Makes a cell's work. Cells with the same data share one reading of it for their keys."""
+
+    def __init__(self, machine: Mapping[str, Any]) -> None:
+        self._machine = machine
+        self._lock = threading.Lock()
+        self._data: dict[str, Any] = {}
+        self._cut: dict[str, Corpus] = {}
+
+    def _corpora(self, cell: Cell, options: Options) -> tuple[list[Source], Source]:
+        if cell.fold is None:
+            return list(cell.train), cell.test
+        key = digest(cell.test, dict(options.mapping), options.encoding)
+        if key not in self._cut:
+            self._cut = {
+                key: load_corpus(cell.test, "test", mapping=options.mapping, encoding=options.encoding)
+            }
+        rest, held = split(self._cut[key], cell.fold)
+        return [rest, *cell.train], held
+
+    def __call__(self, cell: Cell) -> Work:
+        options = Options(**cell.options)
+        with self._lock:
+            train, test = self._corpora(cell, options)
+            reading = {key: value for key, value in cell.options.items() if key not in _NOT_OF_THE_DATA}
+            data = digest(cell.train, cell.test, cell.fold, reading)
+            if data not in self._data:
+                self._data[data] = load_inputs(train, test, options).summary()
+            method = _method_key(options)
+        summary = self._data[data]
+        if cell.fold and cell.train and 2 * summary["shared_sentences"] > summary["test"]["sentences"]:
+            raise DemError(
+                f"train holds most of this fold. To cross-validate {cell.test}, name it in test alone."
+            )
+        key = method and digest(method, summary, dict(cell.options))
+        return Work(key, partial(run, train, test, **cell.options, **self._machine))

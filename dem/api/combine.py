@@ -1,0 +1,155 @@
+"""Ensembles of outside taggers, scored by cross-validation on the gold text."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from os import fspath
+from pathlib import Path
+
+import numpy as np
+
+from dem.api.outcome import Run
+from dem.corpora.errors import DemError, require_known
+from dem.corpora.labels import agree_on_types
+from dem.corpora.loading import load_corpus
+from dem.corpora.model import Corpus
+from dem.corpora.tagger_outputs import TaggerOutput, read_member, require_same_tokens
+from dem.experiments.execution.fingerprint import versions
+from dem.experiments.execution.folds import contiguous_folds
+from dem.experiments.execution.workers import Progress, silent
+from dem.experiments.runs.folder import check_destination
+from dem.experiments.runs.results import HeldOut, System
+from dem.learners import tagset
+from dem.learners.panel import Panel
+from dem.learners.prediction import Prediction
+from dem.models.combination import Combination, Files, member_prediction, named_files, renaming
+from dem.training.ensembles import cross_validated, fit_ensembles, in_report_order, system_of
+from dem.training.fitting import settings_record
+from dem.training.inputs import describe
+from dem.training.naming import listed
+from dem.training.options import Ensembles, Options, PathName, Predictors, Settings
+
+DEFAULT_ENSEMBLES = ("dem", "dem-plus", "dem-paper", "c45", "vote", "weighted-vote")
+DEFAULT_FOLDS = 5
+_WORTH_PROCESSES = 100_000  # tokens
+
+
+def combine(
+    gold: PathName,
+    files: Files,
+    *,
+    out: PathName | None = None,
+    force: bool = False,
+    ensembles: Ensembles = "default",
+    folds: int | None = None,
+    by_position: bool = False,
+    predictors: Predictors | None = None,
+    settings: Settings | None = None,
+    seed: int = 0,
+    mapping: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+    jobs: int | None = None,
+    threads: int = 1,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Run:
+    """Fit ensembles on taggers' outputs for the gold text, which none of the taggers may have trained on.
+
+    Each fold of the text is tagged by ensembles fitted on the other folds. `by_position` pairs tokens that
+    differ. The other keywords are those of `dem.run`.
+    """
+    if out is not None:
+        check_destination(Path(out), force)
+    if not isinstance(ensembles, Mapping):
+        ensembles = [
+            one
+            for given in listed(ensembles)
+            for one in (DEFAULT_ENSEMBLES if given == "default" else [given])
+        ]
+    options = Options(
+        ensembles=ensembles,
+        predictors=predictors,
+        settings=settings or {},
+        seed=seed,
+        mapping=mapping or {},
+        encoding=encoding,
+        jobs=jobs,
+        threads=threads,
+        scheduler=scheduler,
+        progress=progress,
+    )
+    run = _combined(fspath(gold), named_files(files), options, folds, by_position)
+    if out is not None:
+        run.save(out, force)
+    return run
+
+
+def _combined(
+    gold: str, named: Mapping[str, str], options: Options, folds: int | None, by_position: bool
+) -> Run:
+    combiners = options.combiners()
+    if len(named) < 2:
+        raise DemError("Combining takes the files of two taggers or more. `dem score` scores one.")
+    if not combiners:
+        raise DemError("Name an ensemble, such as --ensembles vote.")
+    options.check_names(list(named), "Give its file another, as in other=FILE.")
+    require_known("ensemble in this run", options.settings, combiners)
+    test = load_corpus(gold, "test", mapping=options.mapping, encoding=options.encoding)
+    outputs = {name: read_member(file, options.mapping, options.encoding) for name, file in named.items()}
+    panel, notes = _panel(test, outputs, options.mapping, by_position)
+    options = replace(options, folds=max(2, min(DEFAULT_FOLDS, len(test))) if folds is None else folds)
+    if test.token_count < _WORTH_PROCESSES and options.jobs is None:
+        options = replace(options, jobs=1)
+
+    everything = HeldOut(panel, Prediction.from_spans(test.sentences))
+    sizes = [len(fold) for _, fold in contiguous_folds(test, options.folds)]
+    fold_of = np.repeat(np.arange(options.folds), sizes)
+    predictions = cross_validated(combiners, everything, fold_of, options.workers, options.progress)
+    fitted = fit_ensembles(combiners, everything, options.workers, options.progress)
+    systems = {
+        name: System("learner", panel.members[name], {"file": Path(named[name]).name}) for name in named
+    }
+    systems |= {name: system_of(ensemble.combiner, predictions[name]) for name, ensemble in fitted.items()}
+    learners = {name: {"kind": "file", "settings": systems[name].settings} for name in named}
+    info = {
+        "settings": settings_record(learners, combiners, options),
+        "data": {
+            "train": [],
+            "dev": None,
+            "test": describe(test),
+            "members": {name: describe(output.corpus) for name, output in outputs.items()},
+            "shared_sentences": 0,
+        },
+        "versions": versions(),
+        "notes": [
+            f"The ensembles are scored by {options.folds}-fold cross-validation on {test.name}.",
+            *notes,
+        ],
+    }
+    # No held-out panel is kept: it would be the test text, and anything refitted on it would be flattered.
+    run = Run(test, in_report_order(systems, panel, everything.gold), None, info)
+    ranked = sorted(fitted, key=lambda name: -run.scores[name][run.headline]["f1"])
+    members = {name: output.has_confidences for name, output in outputs.items()}
+    best_first = {name: fitted[name] for name in ranked}
+    return replace(run, fitted=Combination(members, best_first, panel.types, panel.io, options.mapping))
+
+
+def _panel(
+    gold: Corpus, outputs: Mapping[str, TaggerOutput], mapping: Mapping[str, str], by_position: bool
+) -> tuple[Panel, list[str]]:
+    notes, members = list(gold.notes), {}
+    differing = {
+        name: require_same_tokens(TaggerOutput(gold, []), o, by_position) for name, o in outputs.items()
+    }
+    agreed = agree_on_types([gold, *(o.corpus.relabelled(mapping) for o in outputs.values())], mapping)
+    types = [label for corpus in agreed for label in corpus.types]
+    for name, output in outputs.items():
+        members[name] = member_prediction(output, renaming(output, mapping, types), tagset.offsets_of(gold))
+        notes += output.corpus.notes
+        if differing[name]:
+            notes.append(f"{name} is paired by position: {differing[name]:,} of its tokens differ.")
+        if own := [label for label in members[name].types if label not in gold.types]:
+            notes.append(
+                f"{name} has {', '.join(own)} and {gold.name} doesn't. That counts against it and in votes, "
+                f"though a tree can learn what it means. --map {own[0]}=TYPE renames a type."
+            )
+    return Panel.of(members, gold.types, gold.io, gold.sentences), notes

@@ -1,0 +1,103 @@
+"""`dem.compare`."""
+
+from collections.abc import Mapping, Sequence
+from os import fspath
+from pathlib import Path
+
+from dem.corpora.errors import DemError, require_known
+from dem.experiments.analysis import comparison
+from dem.experiments.analysis.replicates import Bootstrapped, Counted
+from dem.experiments.analysis.result import Analysis
+from dem.experiments.analysis.statistics import RESAMPLES
+from dem.experiments.analysis.tables import filled
+from dem.experiments.execution.workers import Progress, Workers, silent
+from dem.experiments.runs.results import RunResults
+from dem.experiments.runs.selection import RunSource, opened_run, seed_groups
+from dem.learners.plugins import checked_plugins
+from dem.learners.scores import Level
+from dem.refitting.ablation import ablated, chosen_ensemble
+from dem.training.naming import listed
+
+RESAMPLE_LIMITS = (1000, 1_000_000)
+
+
+def _labels(sources: Sequence[RunSource]) -> list[str]:
+    """Folder names where those differ, and otherwise whole paths."""
+    paths = [f"run {n}" if isinstance(s, RunResults) else fspath(s) for n, s in enumerate(sources, 1)]
+    if len({Path(path).resolve() for path in paths}) < len(paths):
+        raise DemError("The same run is given twice.")
+    names = [Path(path).resolve().name for path in paths]
+    return names if len(set(names)) == len(names) else paths
+
+
+def compare(
+    *runs: RunSource,
+    slice: str | None = None,
+    level: Level | None = None,
+    against: str | Sequence[str] = (),
+    ablate: bool = False,
+    ensemble: str | None = None,
+    plugins: Sequence[type] = (),
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+    jobs: int | None = None,
+    threads: int = 1,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Analysis:
+    """The systems of runs or run folders side by side. The keywords are the options of `dem compare`."""
+    if not runs:
+        raise DemError("Name a run to compare.")
+    if not RESAMPLE_LIMITS[0] <= resamples <= RESAMPLE_LIMITS[1]:
+        raise DemError("The number of resamples must be from {:,} to {:,}.".format(*RESAMPLE_LIMITS))
+    opened = {label: opened_run(run, slice, level) for label, run in zip(_labels(runs), runs, strict=True)}
+    rivals = list(dict.fromkeys(listed(against)))
+    known = dict.fromkeys(name for run in opened.values() for name in run.systems)
+    require_known("system", rivals, known)
+    seeds = seed_groups(opened)
+
+    def resampled(by_label: Mapping[str, RunResults]) -> tuple[list[Bootstrapped], list[Bootstrapped]]:
+        """Each run alone, and each group of seeds."""
+        counted = {label: Counted.of(run, level) for label, run in by_label.items()}
+        alone = {label: Bootstrapped(label, [one], resamples, seed) for label, one in counted.items()}
+        together = [
+            Bootstrapped(f"mean of {', '.join(labels)}", [counted[one] for one in labels], resamples, seed)
+            if len(labels) > 1
+            else alone[labels[0]]
+            for labels in ([*group.values()] for group in seeds)
+        ]
+        return list(alone.values()), together
+
+    alone, together = resampled(opened)
+    samples = list(dict.fromkeys([*alone, *together]))
+    tables = {
+        "scores": comparison.scores_table(samples),
+        "tests": comparison.tests_table(samples, rivals),
+        "between": comparison.between_table(together if len(together) > 1 else alone),
+    }
+    findings = comparison.findings(samples, tables["tests"])
+    if ablate or ensemble:
+        name = chosen_ensemble(next(iter(opened.values())), ensemble)
+        workers = Workers(jobs, threads, scheduler)
+        checked = {label: chosen_ensemble(run, name) for label, run in opened.items()}
+        refitted = {
+            label: ablated(run, checked[label], checked_plugins(plugins), workers, progress)
+            for label, run in opened.items()
+        }
+        tables["ablation"] = comparison.ablation_table(resampled(refitted)[1])
+        findings += [
+            f"{label}: fitted again, the whole of {name} doesn't tag as it did in the run, so its code has "
+            "changed since. The ablation is of the new fit."
+            for label, run in opened.items()
+            if run.systems[name].prediction.spans() != refitted[label].systems[name].prediction.spans()
+        ]
+    if len(texts := comparison.by_text(alone)) > 1:
+        firsts = "; ".join(sample.label for sample, *_ in texts)
+        findings.append(
+            f"Runs whose test text or gold labels differ are not tested against each other: {firsts}."
+        )
+    about = {
+        label: {"test": run.test.name, "sentences": len(run.test), "tokens": run.test.token_count}
+        for label, run in opened.items()
+    }
+    return Analysis(filled(tables), findings, {"runs": about, "resamples": resamples, "seed": seed})

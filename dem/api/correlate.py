@@ -1,0 +1,19 @@
+"""`dem.correlate`."""
+
+from dem.experiments.analysis.correlation import correlations, predictors_of
+from dem.experiments.analysis.result import Analysis
+from dem.experiments.runs.selection import RunSource, opened_run
+from dem.learners.scores import Level
+from dem.training.options import Predictors, chosen_predictors
+
+
+def correlate(
+    run: RunSource,
+    *,
+    slice: str | None = None,
+    level: Level | None = None,
+    predictors: Predictors = "default",
+) -> Analysis:
+    """How well each predictor foretells the learners' results, and how much the learners differ."""
+    opened = opened_run(run, slice, level)
+    return correlations(opened, chosen_predictors(predictors or "default", predictors_of(opened)), level)

@@ -1,0 +1,81 @@
+"""`dem.experiment`."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dem.api.cells import Preparer, plan_of
+from dem.experiments.execution.workers import Progress, silent
+from dem.experiments.grid.file import find_file
+from dem.experiments.grid.running import claim, run_cells
+from dem.experiments.grid.summary import Experiment, summarise, write_results
+from dem.training.options import PathName, Settings
+
+_CELLS_ON_A_CLUSTER = 4
+
+
+def default_folder(source: str | PathLike[str]) -> Path:
+    return Path("runs") / find_file(source).stem
+
+
+def experiment(
+    file: str | PathLike[str],
+    out: str | PathLike[str] | None = None,
+    *,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    train: str | Sequence[str | Sequence[str]] | None = None,
+    test: str | Sequence[str] | None = None,
+    pool: str | Sequence[str] | None = None,
+    seeds: int | Sequence[int] | None = None,
+    learners: str | Sequence[str] | None = None,
+    ensembles: str | Sequence[str] | None = None,
+    predictors: str | Sequence[str] | None = None,
+    settings: Settings | None = None,
+    variants: Settings | None = None,
+    grid: Mapping[str, Any] | None = None,
+    cross_validation: Mapping[str, int] | None = None,
+    dev: PathName | None = None,
+    adapt: PathName | None = None,
+    folds: int | None = None,
+    map: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    device: str | None = None,
+) -> Experiment:
+    """Run an experiment file, or a shipped one by name, skipping the cells that are finished in `out`.
+
+    The keywords from `train` on are keys of the file, and win over it.
+    Failed cells raise nothing: see `.failed`.
+    """
+    overrides = {
+        "train": train,
+        "test": test,
+        "pool": pool,
+        "seeds": seeds,
+        "learners": learners,
+        "ensembles": ensembles,
+        "predictors": predictors,
+        "settings": settings,
+        "variants": variants,
+        "grid": grid,
+        "cross_validation": cross_validation,
+        "dev": dev,
+        "adapt": adapt,
+        "folds": folds,
+        "map": map,
+        "encoding": encoding,
+        "threads": threads,
+        "device": device,
+    }
+    plan = plan_of(file, {key: value for key, value in overrides.items() if value is not None})
+    folder = default_folder(file) if out is None else Path(out)
+    claim(folder, plan, force)
+    at_once = (jobs or _CELLS_ON_A_CLUSTER) if scheduler else 1
+    prepare = Preparer({"jobs": jobs, "scheduler": scheduler, "progress": silent if scheduler else progress})
+    result = summarise(plan, run_cells(plan.cells, folder, prepare, at_once, progress))
+    write_results(result, folder)
+    return result

@@ -1,0 +1,54 @@
+"""`dem.train`."""
+
+from collections.abc import Mapping, Sequence
+
+from dem.corpora.errors import DemError
+from dem.corpora.loading import Source
+from dem.experiments.execution.workers import Progress, silent
+from dem.models.model import Model
+from dem.training.fitting import fit_all
+from dem.training.options import Ensembles, Learners, Options, Predictors, Settings
+
+
+def train(
+    train: Source | Sequence[Source],
+    *,
+    pool: str | None = None,
+    learners: Learners = (),
+    ensembles: Ensembles = "default",
+    predictors: Predictors | None = None,
+    settings: Settings | None = None,
+    dev: Source | None = None,
+    adapt: Source | None = None,
+    folds: int = 3,
+    seed: int = 0,
+    mapping: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+    jobs: int | None = None,
+    threads: int = 1,
+    device: str = "auto",
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Train learners and ensembles on one corpus or several. The keywords are those of `dem.run`."""
+    options = Options(
+        pool=pool,
+        learners=learners,
+        ensembles=ensembles,
+        predictors=predictors,
+        settings=settings or {},
+        dev=dev,
+        adapt=adapt,
+        folds=folds,
+        seed=seed,
+        mapping=mapping or {},
+        encoding=encoding,
+        jobs=jobs,
+        threads=threads,
+        device=device,
+        scheduler=scheduler,
+        progress=progress,
+    )
+    if not options.named_ensembles():
+        raise DemError("A model needs an ensemble, such as --ensembles dem.")
+    return fit_all(train, None, options).model()

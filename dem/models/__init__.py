@@ -1,0 +1,1 @@
+"""Trained ensembles: how they decide, and their files."""

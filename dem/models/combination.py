@@ -1,0 +1,171 @@
+"""Outside taggers' output files as a panel, and ensembles fitted on them that can be applied to new ones."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dem.corpora.errors import DemError, unknown_name
+from dem.corpora.model import OUTSIDE, Corpus, Sentence
+from dem.corpora.schemes import split_tag
+from dem.corpora.splitting import with_sentence_breaks
+from dem.corpora.tagger_outputs import TaggerOutput, read_member, require_same_tokens
+from dem.learners import tagset
+from dem.learners.archive import read_archive, write_archive
+from dem.learners.panel import Panel
+from dem.learners.plain import why_not_plain
+from dem.learners.plugins import checked_plugins
+from dem.learners.prediction import Prediction
+from dem.models.ensemble import Ensemble
+from dem.models.model import MODEL_FILE
+
+Files = Sequence[str | PathLike[str]] | Mapping[str, str | PathLike[str]]
+_KIND = "combination"
+
+
+def named_files(files: Files) -> dict[str, str]:
+    """Each is named by `NAME=FILE`, or else by its file's name, or its folder's where those are the same."""
+    if isinstance(files, Mapping):
+        return {name: fspath(file) for name, file in files.items()}
+    if isinstance(files, str | PathLike):
+        files = [files]
+    pairs = [_name_and_path(fspath(file)) for file in files]
+    stems = Counter(path.stem for _, path in pairs)
+    named: dict[str, str] = {}
+    for name, path in pairs:
+        own = path.stem if stems[path.stem] == 1 else path.resolve().parent.name
+        is_unique = stems[path.stem] == 1 or len({p.resolve().parent.name for _, p in pairs}) == len(pairs)
+        name = name or re.sub(r"[^\w.-]+", "_", own if is_unique else path.name).strip("_.-")
+        if name in named:
+            raise DemError(f"Two files would be named {name}. Name each yourself, as in first={path}")
+        named[name] = str(path)
+    return named
+
+
+def _name_and_path(argument: str) -> tuple[str, Path]:
+    name, _, file = argument.partition("=")
+    if not file or Path(argument).exists():
+        return "", Path(argument)
+    return name, Path(file)
+
+
+def member_prediction(output: TaggerOutput, names: Mapping[str, str], offsets: NDArray) -> Prediction:
+    """`names` renames types. What a lone confidence leaves over is shared among the member's other tags."""
+    prediction = Prediction.on_breaks(output.corpus.relabelled(names), offsets)
+    if output.distribution:
+        tags = [_renamed(tag, names) for tag, _ in output.distribution]
+        table = np.column_stack([shares for _, shares in output.distribution])
+        given = Prediction.from_confidences(offsets, tags, table, np.zeros(len(table))).over(prediction.types)
+        return replace(prediction.over(given.types), confidences=given.confidences)
+    if output.confidence is None:
+        return prediction
+    sure, chosen = output.confidence[:, None], prediction.confidences
+    rest = (1 - sure) * (1 - chosen) / max(1, chosen.shape[1] - 1)
+    return replace(prediction, confidences=(sure * chosen + rest).astype(np.float32))
+
+
+def _renamed(tag: str, names: Mapping[str, str]) -> str:
+    prefix, label = split_tag(tag)
+    label = names.get(label, label)
+    return OUTSIDE if label in ("", OUTSIDE) else f"{prefix}-{label}"
+
+
+def renaming(output: TaggerOutput, mapping: Mapping[str, str], types: Sequence[str]) -> dict[str, str]:
+    """For each of the output's types: what `mapping` makes of it, in the case that `types` have."""
+    spelling = {label.casefold(): label for label in types}
+    own = {*output.corpus.types, *(split_tag(tag)[1] for tag, _ in output.distribution or ())} - {""}
+    mapped = {label: mapping.get(label, label) for label in sorted(own)}
+    return {label: spelling.get(meant.casefold(), meant) for label, meant in mapped.items()}
+
+
+@dataclass(frozen=True)
+class Combination:
+    """Ensembles that were fitted on outside taggers' files, from `dem.combine`."""
+
+    members: Mapping[str, bool]  # whether each gave confidences
+    ensembles: Mapping[str, Ensemble]  # the best by cross-validation is first
+    types: tuple[str, ...]
+    io: bool
+    mapping: Mapping[str, str]
+
+    def apply(
+        self,
+        files: Files,
+        ensemble: str | None = None,
+        *,
+        mapping: Mapping[str, str] | None = None,
+        encoding: str = "utf-8",
+        by_position: bool = False,
+    ) -> Corpus:
+        """The first file's tokens and sentences, with the ensemble's entities."""
+        ensemble = ensemble or next(iter(self.ensembles))
+        if ensemble not in self.ensembles:
+            raise unknown_name("ensemble in this run", ensemble, self.ensembles)
+        mapping = {**self.mapping, **(mapping or {})}
+        paired = self._paired(named_files(files))
+        outputs = {name: read_member(file, mapping, encoding) for name, file in paired.items()}
+        first = next(iter(outputs.values()))
+        text = with_sentence_breaks(first.corpus).sentences
+        offsets = tagset.offsets_of(text)
+        members, notes = {}, [f"{name}: {file}" for name, file in paired.items()]
+        for name, output in outputs.items():
+            require_same_tokens(first, output, by_position)
+            if self.members[name] != output.has_confidences:
+                had = "had" if self.members[name] else "had no"
+                raise DemError(
+                    f"{name} {had} confidences when the ensembles were fitted, unlike {paired[name]}."
+                )
+            names = renaming(output, mapping, self.types)
+            if unknown := [label for label, meant in names.items() if meant not in (*self.types, OUTSIDE)]:
+                raise DemError(
+                    f"{paired[name]} has the type {unknown[0]}, which no file had when the ensembles were "
+                    f"fitted. Give --map {unknown[0]}=TYPE, with O or one of {', '.join(self.types)}."
+                )
+            members[name] = member_prediction(output, names, offsets)
+        found = self.ensembles[ensemble].combiner.predict(Panel.of(members, self.types, self.io, text))
+        found = replace(found, offsets=tagset.offsets_of(first.corpus))
+        spans = (found.as_io() if self.io else found).spans()
+        sentences = (Sentence(s.tokens, own) for s, own in zip(first.corpus, spans, strict=True))
+        return Corpus(ensemble, tuple(sentences), self.io, notes=tuple(notes))
+
+    def _paired(self, named: Mapping[str, str]) -> dict[str, str]:
+        """By name; else in the members' order, unless a name says that the order is another."""
+        wanted = ", ".join(self.members)
+        if len(named) != len(self.members):
+            raise DemError(f"This run combines {len(self.members)} taggers: {wanted}. Give a file for each.")
+        likely = {
+            member: next(name for name in named if member in name)
+            for member in self.members
+            if sum(member in name for name in named) == 1
+        } | {member: member for member in self.members if member in named}
+        if len(set(likely.values())) == len(named) and all(len(m) > 2 or m == likely[m] for m in likely):
+            return {member: named[likely[member]] for member in self.members}
+        for member, name in zip(self.members, named, strict=True):
+            if name != member and name in self.members:
+                raise DemError(f"Give the files in the order {wanted}, or name each, as in {member}=FILE.")
+        return dict(zip(self.members, named.values(), strict=True))
+
+    def why_unsavable(self) -> str | None:
+        return why_not_plain({name: ensemble.state() for name, ensemble in self.ensembles.items()})
+
+    def save(self, path: Path) -> None:
+        ensembles = {name: ensemble.state() for name, ensemble in self.ensembles.items()}
+        write_archive(path, _KIND, {**vars(self), "ensembles": ensembles})
+
+
+def load_combination(folder: str | PathLike[str], *, plugins: Sequence[type] = ()) -> Combination:
+    """From the run folder that `combine` wrote. `plugins` are as for `dem.load`."""
+    file = Path(folder) / MODEL_FILE if Path(folder).is_dir() else Path(folder)
+    if not file.is_file():
+        raise DemError(f"{folder} is not a folder that dem combine wrote: it has no {MODEL_FILE}.")
+    stored = read_archive(file, _KIND)
+    ensembles = {
+        name: Ensemble.restore(name, state, checked_plugins(plugins))
+        for name, state in stored["ensembles"].items()
+    }
+    return Combination(stored["members"], ensembles, tuple(stored["types"]), stored["io"], stored["mapping"])

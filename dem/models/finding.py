@@ -1,0 +1,94 @@
+"""The entities of passages, found a batch at a time."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from dem.corpora.collector import collector_paused
+from dem.corpora.errors import DemError
+from dem.corpora.formats import markdown
+from dem.corpora.grouping import grouped
+from dem.corpora.passages import Entity, Passage, plain_passages
+from dem.corpora.reading import format_by_opening
+from dem.models.deciding import Decision, decide
+from dem.models.tagger import Tagger
+
+Found = tuple[int, int, int, str, float]  # the passage's place in its batch, start, end, label, confidence
+
+BATCH_WORDS = 40_000
+CHUNK = 1 << 20  # how much of a text is split into paragraphs at a time
+_CUT_REACH = 2000  # characters before an overlong paragraph's limit, in which a place to cut is sought
+
+
+def weight(passage: Passage) -> int:
+    """About its words, whatever its line ends; and something for text without any, or without spaces."""
+    return max(len(passage.prose.split()), len(passage.text) // 32)
+
+
+def batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    return grouped(passages, weight, BATCH_WORDS)
+
+
+def found_in(decision: Decision) -> list[Found]:
+    prediction = decision.prediction
+    starts, ends = prediction.entities
+    return list(
+        zip(
+            prediction.sentence_of_token[starts].tolist(),
+            decision.edges[starts, 0].tolist(),
+            decision.edges[ends - 1, 1].tolist(),
+            [prediction.types[index - 1] for index in prediction.classes[starts].tolist()],
+            decision.confidences.astype(float).round(4).tolist(),
+            strict=True,
+        )
+    )
+
+
+@collector_paused()
+def find(model: Tagger, batch: Sequence[Passage]) -> list[Found]:
+    return found_in(decide(model, batch)) if any(passage.prose.strip() for passage in batch) else []
+
+
+@collector_paused()
+def with_entities(batch: Sequence[Passage], found: Iterable[Found]) -> list[Passage]:
+    entities: list[list[Entity]] = [[] for _ in batch]
+    for index, start, end, label, confidence in found:
+        entities[index].append(batch[index].entity(start, end, label, confidence))
+    return [passage.with_entities(own) for passage, own in zip(batch, entities, strict=True)]
+
+
+def cut_between_names(model: Tagger, masking: Callable[[str], str], text: str) -> int:
+    """Where to cut an overlong paragraph: between two words, late in `text`, and far from any name."""
+    base = len(text) - _CUT_REACH
+    decision = decide(model, [Passage(masking(text[base:]))])
+    count = len(decision.tokens)
+    if count < 20:
+        return len(text)
+    named = np.convolve(decision.prediction.tags > 0, [1, 2, 9, 9, 2, 1], "same")
+    spaced = np.array([text[base + start - 1].isspace() for start in decision.edges[:, 0]])
+    after_stop = np.array([False, *(token in (".", "!", "?", "؟") for token in decision.tokens[:-1])])
+    cost = np.where(after_stop, -1, named) + 100 * ~spaced
+    return base + int(decision.edges[5 + np.argmin(cost[5:-5]), 0])
+
+
+def passages_of(model: Tagger, chunks: Iterable[str], source: str, is_markdown: bool) -> Iterator[Passage]:
+    if is_markdown:
+        return markdown.passages(chunks, source, partial(cut_between_names, model, markdown.mask))
+    return plain_passages(chunks, source, partial(cut_between_names, model, str))
+
+
+def text_passages(model: Tagger, text: str) -> Iterator[Passage]:
+    if not isinstance(text, str):
+        raise DemError(f"A text must be a str, not a {type(text).__name__}. Read a file first.")
+    chunks = (text[start : start + CHUNK] for start in range(0, len(text), CHUNK))
+    return passages_of(model, chunks, "", format_by_opening(text) == "markdown")
+
+
+def tag_text(model: Tagger, text: str) -> list[Entity]:
+    entities, offset = [], 0
+    for batch in batches(text_passages(model, text)):
+        for passage in with_entities(batch, find(model, batch)):
+            entities += [e._replace(start=offset + e.start, end=offset + e.end) for e in passage.entities]
+            offset += len(passage.text)
+    return entities

@@ -1,0 +1,102 @@
+"""A trained ensemble, and its file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, overload
+
+from dem.corpora.errors import DemError
+from dem.corpora.passages import Entity
+from dem.learners.archive import read_archive, write_archive
+from dem.learners.plain import why_not_plain
+from dem.learners.plugins import Plugins, checked_plugins
+from dem.learners.registry import LEARNERS
+from dem.models.ensemble import Ensemble
+from dem.models.finding import tag_text
+from dem.models.tagger import Member, Tagger
+
+MODEL_FILE = "model.dem"  # in a run folder
+
+
+@dataclass(frozen=True, repr=False)
+class Model(Tagger):
+    """Trained learners and the ensembles over them, from `dem.train`, `dem.load` or a run."""
+
+    info: Mapping[str, Any]  # what it was trained on, and how
+
+    def __repr__(self) -> str:
+        return f"<Model: {next(iter(self.ensembles))} over {', '.join(self.members)}>"
+
+    @overload
+    def tag(self, text: str) -> list[Entity]: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def tag(self, text: Iterable[str]) -> list[list[Entity]]: ...
+
+    def tag(self, text: str | Iterable[str]) -> list[Entity] | list[list[Entity]]:
+        """The names in plain text or mARkdown, each with a confidence and its offsets in `text`.
+
+        Several texts give a list for each.
+        """
+        if isinstance(text, str | bytes) or not isinstance(text, Iterable):
+            return tag_text(self, text)
+        return [tag_text(self, one) for one in text]
+
+    def why_unsavable(self) -> str | None:
+        """What keeps it from being written to a file, which holds plain data only; None if nothing does."""
+        return why_not_plain(self._members() | self._ensembles())
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write one file, which `dem.load` opens. It appears whole, or the old one stays."""
+        if reason := self.why_unsavable():
+            raise DemError(f"This model can't be saved. {reason}")
+        content = {
+            "members": self._members(),
+            "ensembles": self._ensembles(),
+            "types": self.types,
+            "io": self.io,
+            "info": self.info,
+        }
+        write_archive(Path(path), "model", content)
+
+    def _members(self) -> dict[str, Any]:
+        return {
+            name: {"kind": kind, "settings": learner.settings(), "state": learner.state()}
+            for name, (kind, learner, _) in self.members.items()
+        }
+
+    def _ensembles(self) -> dict[str, Any]:
+        return {name: ensemble.state() for name, ensemble in self.ensembles.items()}
+
+
+def load(path: str | PathLike[str], device: str = "auto", *, plugins: Sequence[type] = ()) -> Model:
+    """Open a model file, or the one in a run folder. No code in the file is run.
+
+    `plugins` are the classes of its learners, predictors and ensembles that have no entry point.
+    """
+    plugins = checked_plugins(plugins)
+    file = Path(path) / MODEL_FILE if Path(path).is_dir() else Path(path)
+    if not file.is_file():
+        raise DemError(f"There is no model file {file}.")
+    stored = read_archive(file, "model")
+    try:
+        return Model(
+            {name: _restore_member(member, device, plugins) for name, member in stored["members"].items()},
+            {name: Ensemble.restore(name, state, plugins) for name, state in stored["ensembles"].items()},
+            tuple(stored["types"]),
+            stored["io"],
+            stored["info"],
+        )
+    except (KeyError, TypeError, AttributeError) as error:
+        raise DemError(f"{file} doesn't hold a model that this release can use ({error!r}).") from None
+
+
+def as_model(model: Model | str | PathLike[str]) -> Model:
+    return model if isinstance(model, Model) else load(model)
+
+
+def _restore_member(stored: Mapping[str, Any], device: str, plugins: Plugins) -> Member:
+    settings = {key: device if key == "device" else value for key, value in stored["settings"].items()}
+    learner = LEARNERS.find_stored(stored["kind"], plugins)(**settings)
+    return Member(stored["kind"], learner.restore(stored["state"]))

@@ -1,0 +1,1 @@
+"""Going back to a stored run's held-out predictions: ablations, and tables for Weka."""

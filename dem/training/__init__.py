@@ -1,0 +1,1 @@
+"""From users' options and corpora to fitted learners and ensembles."""

@@ -1,0 +1,77 @@
+"""Fitting combiners on held-out predictions, and setting them beside their members."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dem.combiners.base import Combiner
+from dem.combiners.registry import COMBINERS, stored_settings
+from dem.experiments.execution.workers import Progress, Workers
+from dem.experiments.runs.oracle import oracle
+from dem.experiments.runs.results import HeldOut, System
+from dem.learners.panel import Panel
+from dem.learners.plain import shown
+from dem.learners.prediction import Prediction
+from dem.models.calibration import Calibration
+from dem.models.ensemble import Ensemble
+
+_CALIBRATION_SENTENCES = 2000
+
+
+def _fit(combiner: Combiner, held_out: HeldOut) -> Ensemble:
+    panel, gold = held_out.fitting(combiner.shifted), held_out.gold
+    combiner.fit(panel, panel.codes(gold))
+    spread = np.arange(0, len(gold.lengths), 1 + len(gold.lengths) // _CALIBRATION_SENTENCES)
+    part = panel.select(spread)
+    return Ensemble(combiner, Calibration.fit(part, combiner.predict(part), gold.select(spread)))
+
+
+def fit_ensembles(
+    combiners: Mapping[str, Combiner], held_out: HeldOut, workers: Workers, progress: Progress
+) -> dict[str, Ensemble]:
+    tasks = [(combiner, held_out) for combiner in combiners.values()]
+    return dict(zip(combiners, workers.map(_fit, tasks, "Fitting ensembles", progress), strict=True))
+
+
+def fit_and_predict(combiner: Combiner, held_out: HeldOut, text: Panel) -> Prediction:
+    """With a fresh copy of the combiner."""
+    panel = held_out.fitting(combiner.shifted)
+    return type(combiner)(**combiner.settings()).fit(panel, panel.codes(held_out.gold)).predict(text)
+
+
+def cross_validated(
+    combiners: Mapping[str, Combiner], text: HeldOut, fold_of: NDArray, workers: Workers, progress: Progress
+) -> dict[str, Prediction]:
+    """`fold_of` numbers each sentence's fold, which is tagged by combiners fitted on the other folds."""
+    folds = []
+    for fold in np.unique(fold_of):
+        rest, held = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
+        folds.append((HeldOut(text.panel.select(rest), text.gold.select(rest)), text.panel.select(held)))
+    tasks = [(combiner, *fold) for combiner in combiners.values() for fold in folds]
+    parts = iter(workers.map(fit_and_predict, tasks, "Cross-validating", progress))
+    return {name: Prediction.concatenate([next(parts) for _ in folds]) for name in combiners}
+
+
+def recorded_settings(combiner: Combiner) -> dict[str, Any]:
+    return shown(stored_settings(combiner))
+
+
+def system_of(combiner: Combiner, prediction: Prediction) -> System:
+    method = COMBINERS.name_of(type(combiner))
+    return System(combiner.kind, prediction, recorded_settings(combiner), combiner.describe(), method)
+
+
+def in_report_order(systems: Mapping[str, System], panel: Panel, gold: Prediction) -> dict[str, System]:
+    """The learners, the static ensembles, the dynamic ones, and last the panel's oracle."""
+    kinds, methods = ["learner", "static", "dynamic"], list(COMBINERS.built_in)
+
+    def place(name: str) -> tuple[int, int]:
+        system = systems[name]
+        return kinds.index(system.kind), methods.index(system.method) if system.method in methods else len(
+            methods
+        )
+
+    bound = System("oracle", oracle(panel.members.values(), gold))
+    return {name: systems[name] for name in sorted(systems, key=place)} | {"oracle": bound}

@@ -1,0 +1,113 @@
+"""Training a whole ensemble: members on folds, combiners on their held-out predictions, members on all."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from dem.combiners.base import Combiner
+from dem.corpora.errors import DemError
+from dem.corpora.loading import Source
+from dem.experiments.execution.fingerprint import versions
+from dem.experiments.execution.jobs import Job, Outcome, run_jobs
+from dem.experiments.runs.results import HeldOut
+from dem.learners.panel import Panel
+from dem.learners.plain import shown
+from dem.learners.prediction import Prediction
+from dem.models.ensemble import Ensemble
+from dem.models.model import Model
+from dem.models.tagger import Member
+from dem.predictors.registry import find_predictors
+from dem.training.ensembles import fit_ensembles, recorded_settings
+from dem.training.inputs import Inputs, load_inputs
+from dem.training.options import Options
+from dem.training.schedule import Schedule, schedule
+
+_WORTH_PROCESSES = 5000  # tokens; on fewer, starting processes takes longer than the work
+
+
+@dataclass(frozen=True)
+class Trained:
+    inputs: Inputs
+    members: Mapping[str, Member]  # unfitted
+    states: Mapping[str, dict[str, Any] | None]  # of the members, once trained on all their data
+    predictions: Mapping[str, Prediction]  # on the test text
+    held_out: HeldOut | None
+    ensembles: Mapping[str, Ensemble]
+    info: Mapping[str, Any]
+
+    def model(self) -> Model:
+        if not self.ensembles:
+            raise DemError("A model needs an ensemble, such as --ensembles dem.")
+        for name, state in self.states.items():
+            if state is None:
+                raise DemError(f"The state() of {name} can't be copied, which dem.check_learner explains.")
+        members = {
+            name: member._replace(learner=copy.deepcopy(member.learner).restore(self.states[name] or {}))
+            for name, member in self.members.items()
+        }
+        return Model(members, self.ensembles, self.inputs.types, self.inputs.io, self.info)
+
+
+def fit_all(train: Source | Sequence[Source], test: Source | None, options: Options) -> Trained:
+    learners, combiners = options.members(), options.combiners()
+    inputs = load_inputs(train, test, options)
+    if inputs.adaptation:
+        combiners = options.combiners(adapting=True)
+    for combiner in combiners.values():
+        find_predictors(combiner.settings().get("predictors", ()), inputs.types)
+    workers = options.workers
+    if inputs.train.token_count < _WORTH_PROCESSES and workers.jobs is None:
+        workers = replace(workers, jobs=1)
+
+    plan = schedule(learners, inputs, options.folds if combiners else None)
+    outcomes = run_jobs([job for own in plan.members.values() for job in own.all], workers, options.progress)
+    on_test, held_out = _predictions(plan, outcomes, inputs)
+    ensembles = fit_ensembles(combiners, held_out, workers, options.progress) if held_out else {}
+    members = {name: own.member for name, own in plan.members.items()}
+    states = {name: outcomes[own.final].state for name, own in plan.members.items()}
+    described = {
+        name: {"kind": m.kind, "settings": shown(m.learner.settings())} for name, m in members.items()
+    }
+    info = {
+        "settings": settings_record(described, combiners, options),
+        "data": inputs.summary(),
+        "versions": versions(),
+        "fits": {"trained": sum(outcome.trained for outcome in outcomes.values()), "all": len(outcomes)},
+        "notes": inputs.notes(),
+    }
+    return Trained(inputs, members, states, on_test, held_out, ensembles, info)
+
+
+def _predictions(
+    plan: Schedule, outcomes: Mapping[Job, Outcome], inputs: Inputs
+) -> tuple[dict[str, Prediction], HeldOut | None]:
+    """The members' predictions on the test text, and on the held-out text if there is any."""
+
+    def tagged(jobs: Sequence[Job]) -> Prediction:
+        return Prediction.concatenate([outcomes[job].prediction for job in jobs])
+
+    held = len(plan.held_out or ())
+    all_text = {name: tagged([*own.folds, own.final]) for name, own in plan.members.items()}
+    on_test = {name: found.select(range(held, len(found.lengths))) for name, found in all_text.items()}
+    if not plan.held_out:
+        return on_test, None
+    text = plan.held_out.sentences
+    panel = partial(Panel.of, types=inputs.types, io=inputs.io, text=text)
+    ordinary = {name: found.select(range(held)) for name, found in all_text.items()}
+    shifted = {name: tagged(own.shifted) for name, own in plan.members.items() if own.shifted}
+    return on_test, HeldOut(panel(ordinary), Prediction.from_spans(text), panel(shifted) if shifted else None)
+
+
+def settings_record(
+    learners: Mapping[str, Any], combiners: Mapping[str, Combiner], options: Options
+) -> dict[str, Any]:
+    return {
+        "learners": learners,
+        "ensembles": {name: recorded_settings(combiner) for name, combiner in combiners.items()},
+        "folds": options.folds,
+        "seed": options.seed,
+        "threads": options.threads,
+        "map": dict(options.mapping),
+    }

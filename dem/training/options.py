@@ -1,0 +1,155 @@
+"""The choices that make an ensemble, checked before any training starts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from os import PathLike
+from typing import Annotated, Any, get_origin
+
+from annotated_types import Ge, Lt
+
+from dem.combiners.base import Combiner
+from dem.combiners.registry import COMBINERS
+from dem.corpora.errors import DemError, require_known
+from dem.corpora.loading import Source
+from dem.experiments.execution.workers import Progress, Workers, silent
+from dem.learners.base import Learner
+from dem.learners.classifier import Classifier, ClassifierLearner, is_estimator
+from dem.learners.plugins import Registry
+from dem.learners.registry import LEARNERS
+from dem.learners.settings import PositiveInt, check_value
+from dem.models.tagger import Member
+from dem.predictors.base import Predictor
+from dem.predictors.registry import make_predictor
+from dem.training.naming import check_names, named
+from dem.training.pools import PoolMember, ensemble_groups, pool_members
+
+_Learner = str | Learner | Classifier | type[Learner] | type[Classifier]
+_Combiner = str | Combiner | type[Combiner]
+_Predictor = str | Predictor | type[Predictor]
+Learners = _Learner | Sequence[_Learner] | Mapping[str, _Learner]
+Ensembles = _Combiner | Sequence[_Combiner] | Mapping[str, _Combiner]
+Predictors = _Predictor | Sequence[_Predictor] | Mapping[str, _Predictor]
+Settings = Mapping[str, Mapping[str, Any]]  # by learner or ensemble
+PathName = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keyword arguments of `dem.run` and `dem.train`."""
+
+    pool: str | None = None
+    learners: Learners = ()
+    ensembles: Ensembles = "default"
+    predictors: Predictors | None = None
+    settings: Settings = field(default_factory=dict)
+    dev: Source | None = None
+    adapt: Source | None = None
+    folds: Annotated[int, Ge(2)] = 3
+    seed: Annotated[int, Ge(0), Lt(2**32)] = 0
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = "utf-8"
+    jobs: int | None = None
+    threads: PositiveInt = 1
+    device: str = "auto"
+    scheduler: str | None = None
+    progress: Progress = silent
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            if get_origin(option.type) in (Annotated, Mapping) or option.type is str:
+                check_value(option.name, getattr(self, option.name), option.type)
+        if self.jobs is not None:
+            check_value("jobs", self.jobs, PositiveInt)
+
+    @property
+    def workers(self) -> Workers:
+        return Workers(self.jobs, self.threads, self.scheduler)
+
+    def members(self) -> dict[str, Member]:
+        """The pool's learners, then those named one by one. With neither, the classic pool."""
+        learners = named(self.learners)
+        pool = self.pool or (None if learners else "classic")
+        wanted = pool_members(pool, self.settings) if pool else []
+        wanted += [PoolMember(name or _learner_name(given), given) for name, given in learners]
+        self.check_names(
+            [one.name for one in wanted],
+            "Give each its own, as in --learners other={name}, or in Python by a dict.",
+        )
+        return {one.name: self._member(one) for one in wanted}
+
+    def check_names(self, members: Sequence[str], advice: str) -> None:
+        names = [*members, *(name for name, _ in self.named_ensembles())]
+        check_names(names, advice)
+        require_known("learner or ensemble in this run", self.settings, names)
+
+    def _member(self, wanted: PoolMember) -> Member:
+        settings = {**wanted.settings, **self.settings.get(wanted.name, {})}
+        learner: Learner
+        if is_estimator(wanted.kind) and not hasattr(wanted.kind, "fit_further"):
+            learner = ClassifierLearner.of(wanted.kind, wanted.name, settings, self.seed)
+        else:
+            learner = LEARNERS.make(wanted.kind, settings, wanted.name, seed=self.seed, device=self.device)
+        learner.validate()
+        kind = wanted.kind if isinstance(wanted.kind, str) else LEARNERS.name_of(type(learner))
+        return Member(kind, learner, wanted.one_a_corpus)
+
+    def named_ensembles(self) -> list[tuple[str, Any]]:
+        """The first is the one that the model tags with."""
+        groups = ensemble_groups(adapting=self.adapt is not None)
+        pairs: list[tuple[str, Any]] = []
+        for name, given in named(self.ensembles):
+            if name:
+                pairs.append((name, given))
+            elif isinstance(given, str):
+                kinds = dict.fromkeys(groups.get(given, [given]))
+                pairs += [(kind, kind) for kind in kinds if (kind, kind) not in pairs]
+            else:
+                pairs.append((_class_name(COMBINERS, given), given))
+        return pairs
+
+    def combiners(self, adapting: bool = False) -> dict[str, Combiner]:
+        """`adapting` says that they will be fitted on a sample of the text to come."""
+        return {name: self._combiner(name, given, adapting) for name, given in self.named_ensembles()}
+
+    def _combiner(self, name: str, given: Any, adapting: bool) -> Combiner:
+        cls, settings = COMBINERS.class_of(given), self.settings.get(name, {})
+        offered = {"seed": self.seed, **(cls.when_adapting if adapting else {})}
+        combiner = COMBINERS.make(given, settings, name, **offered)
+        if "predictors" in combiner.settings():
+            chosen = combiner.settings()["predictors"]
+            has_own = "predictors" in combiner.chosen_settings() and "predictors" not in settings
+            if self.predictors is not None and cls.takes_predictors and not has_own:
+                chosen = self.predictors
+            predictors = chosen_predictors(chosen, getattr(cls, "predictors", ()))
+            combiner = cls(**combiner.settings() | {"predictors": predictors})
+        combiner.validate()
+        return combiner
+
+
+def chosen_predictors(given: Predictors, defaults: Sequence[str | Predictor]) -> tuple[str | Predictor, ...]:
+    """Names stay names, with `default` and `none` spelled out; a class or an instance becomes a predictor."""
+    chosen: list[str | Predictor] = []
+    for name, one in named(given):
+        if name or not isinstance(one, str):
+            chosen.append(make_predictor(one, name))
+        elif one == "default":
+            chosen += defaults
+        elif one != "none":
+            chosen.append(one)
+    own_names = [one.name for one in chosen if isinstance(one, Predictor)]
+    if len(set(own_names)) < len(own_names):
+        raise DemError(f"Two of these predictors have one name: {', '.join(own_names)}. Name them by a dict.")
+    return tuple(chosen)
+
+
+def _learner_name(given: Any) -> str:
+    if isinstance(given, str):
+        return given.rpartition(":")[2]
+    return _class_name(LEARNERS, given)
+
+
+def _class_name(registry: Registry, given: Any) -> str:
+    """Its registered name if it has one."""
+    cls = given if isinstance(given, type) else type(given)
+    name = registry.name_of(cls)
+    return cls.__name__ if ":" in name else name

@@ -1,0 +1,119 @@
+"""Who trains on what, so that every prediction a combiner learns from is on text its member never saw."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from dem.corpora.errors import DemError
+from dem.corpora.model import Corpus, join
+from dem.experiments.execution.folds import contiguous_folds, sharing_few_names, without_copies
+from dem.experiments.execution.jobs import Job
+from dem.models.tagger import Member
+from dem.training.inputs import Inputs
+
+ADAPT = "adapt"
+_ADAPT_FOLDS = 5  # the sample is small, so folds are cheap and each sentence counts
+
+
+@dataclass(frozen=True)
+class MemberJobs:
+    """A member's work. Together, the texts of its jobs are the held-out text and then the test text."""
+
+    member: Member
+    folds: Sequence[Job]
+    final: Job
+    shifted: Sequence[Job] = ()  # like `folds`, on training text that shares few names with them
+
+    @property
+    def all(self) -> list[Job]:
+        return [*self.folds, *self.shifted, self.final]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    members: Mapping[str, MemberJobs]
+    held_out: Corpus | None  # in the order in which it is tagged
+
+
+def _short(corpus: Corpus) -> str:
+    return "".join(c if c.isalnum() else "-" for c in PurePath(corpus.name).stem).strip("-")
+
+
+def _sources(
+    members: Mapping[str, Member], parts: Sequence[Corpus]
+) -> dict[str, tuple[Member, Sequence[int]]]:
+    """Each member, and which of the training corpora it learns from."""
+    names = [_short(part) for part in parts]
+    if len({*names, ADAPT}) <= len(names):
+        names = [str(number) for number in range(1, len(parts) + 1)]
+    sources: dict[str, tuple[Member, Sequence[int]]] = {n: (m, range(len(parts))) for n, m in members.items()}
+    for index, suffix in enumerate(names if len(parts) > 1 else ()):
+        sources |= {f"{name}@{suffix}": (m, [index]) for name, m in members.items() if m.one_a_corpus}
+    return sources
+
+
+def _folds(corpus: Corpus, count: int) -> list[tuple[Corpus, Corpus]]:
+    return [(without_copies(rest, held), held) for rest, held in contiguous_folds(corpus, count)]
+
+
+def schedule(members: Mapping[str, Member], inputs: Inputs, folds: int | None) -> Schedule:
+    """Without `folds`, nothing is held out."""
+    test = [inputs.test] if inputs.test else []
+    if inputs.adaptation:
+        return _adapted(members, inputs.parts, inputs.adaptation, test, folds)
+    small_sample = [replace(inputs.adapt, io=False)] if inputs.adapt else []  # the corpora decide the scheme
+    # Each fold takes its share of every training corpus.
+    cuts = list(zip(*(_folds(part, folds) for part in inputs.parts), strict=True)) if folds else []
+    texts = [join([held for _, held in cut]) for cut in cuts]
+    rests = [[rest for rest, _ in cut] for cut in cuts]
+    shrunk = [[sharing_few_names(rest, held) for rest, held in cut] for cut in cuts]
+
+    def jobs(member: Member, own: Sequence[int], training: Sequence[Sequence[Corpus]]) -> list[Job]:
+        joined = (join([parts[index] for index in own]) for parts in training)
+        return [Job(member.learner, rest, text) for rest, text in zip(joined, texts, strict=True)]
+
+    work = {
+        name: MemberJobs(
+            member,
+            jobs(member, own, rests),
+            _final(member, [*(inputs.parts[index] for index in own), *small_sample], test),
+            jobs(member, own, shrunk) if shrunk != rests else (),
+        )
+        for name, (member, own) in _sources(members, inputs.parts).items()
+    }
+    return Schedule(work, join(texts) if texts else None)
+
+
+def _adapted(
+    members: Mapping[str, Member],
+    parts: Sequence[Corpus],
+    sample: Corpus,
+    test: list[Corpus],
+    folds: int | None,
+) -> Schedule:
+    """The combiner learns from the sample, which the members of the training corpora never see.
+
+    Each learner has a twin that trains on the sample, and tags it fold by fold. It starts afresh, unless
+    the learner can build on what it has learned.
+    """
+    if len(sample) < 2:
+        raise DemError(f"{sample.name} has one sentence, which is too little to adapt to.")
+    cuts = _folds(sample, min(max(folds, _ADAPT_FOLDS), len(sample))) if folds else []
+    texts = [sample, *test] if folds else test
+    work = {
+        name: MemberJobs(member, [], _final(member, [parts[index] for index in own], texts))
+        for name, (member, own) in _sources(members, parts).items()
+    }
+    for name, member in members.items():
+        start = work[name].final if member.learner.fits_further else None
+        jobs = [Job(member.learner, rest, held, start=start) for rest, held in cuts]
+        work[f"{name}@{ADAPT}"] = MemberJobs(
+            member, jobs, replace(_final(member, [sample], test), start=start)
+        )
+    return Schedule(work, sample if folds else None)
+
+
+def _final(member: Member, parts: Sequence[Corpus], texts: Sequence[Corpus]) -> Job:
+    return Job(
+        member.learner, join(parts), join(texts) if texts else Corpus("nothing", ()), keep_learner=True
+    )

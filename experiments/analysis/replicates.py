@@ -1,0 +1,166 @@
+"""Systems' scores with their uncertainty: by a bootstrap over sentences, or over the folds of a corpus."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dem.experiments.analysis.statistics import (
+    RESAMPLES,
+    Estimate,
+    corrected_t,
+    paired_bootstrap,
+    percentile_interval,
+    resampled_f1,
+)
+from dem.experiments.runs.results import Kind, RunResults
+from dem.learners.scores import LEVELS, Level, ratios, tally
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """All that statistics need of one run. It is small, so an experiment can hold one for every cell."""
+
+    text: Hashable  # equal for runs on the same sentences and gold labels
+    level: Level
+    kinds: Mapping[str, Kind]
+    counts: Mapping[str, NDArray]  # by system: sentences × (correct, predicted, gold)
+    figures: Mapping[str, Mapping[str, float]]
+    entities: NDArray  # in each sentence
+
+    @classmethod
+    def of(cls, run: RunResults, level: Level | None = None) -> "Counted":
+        level = level or run.headline
+        counts, figures = {}, {}
+        for name, system in run.systems.items():
+            tallies = {one: tally(run.gold, system.prediction, one, run.test.io) for one in LEVELS}
+            summary = tallies[level].summary()
+            counts[name] = tallies[level].by_sentence
+            figures[name] = {key: summary[key] for key in ("precision", "recall", "f1", "macro_f1")}
+            figures[name] |= {f"{one}_f1": tallies[one].f1 for one in LEVELS}
+        text = hash((run.test.io, *((sentence.tokens, sentence.spans) for sentence in run.test)))
+        kinds = {name: system.kind for name, system in run.systems.items()}
+        return cls(text, level, kinds, counts, figures, np.array([len(s.spans) for s in run.test]))
+
+
+@dataclass(frozen=True, eq=False)
+class Replicates(ABC):
+    """Runs of the same systems, which are summarised by their mean."""
+
+    label: str
+    runs: Sequence[Counted]
+
+    @property
+    def level(self) -> Level:
+        return self.runs[0].level
+
+    @property
+    def kinds(self) -> Mapping[str, Kind]:
+        return self.runs[0].kinds
+
+    def named(self, *kinds: Kind) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind in kinds]
+
+    def values(self, name: str, measure: str = "f1") -> NDArray:
+        return np.array([run.figures[name][measure] for run in self.runs])
+
+    def mean(self, name: str, measure: str = "f1") -> float:
+        return float(self.values(name, measure).mean())
+
+    def best(self, *kinds: Kind) -> str | None:
+        return max(self.named(*kinds), key=self.mean, default=None)
+
+    @property
+    @abstractmethod
+    def text(self) -> Hashable:
+        """Groups can be tested against each other when this is equal."""
+
+    @property
+    @abstractmethod
+    def method(self) -> str:
+        """Where its intervals and tests come from, in a sentence."""
+
+    @abstractmethod
+    def estimate(self, name: str) -> Estimate: ...
+
+    @abstractmethod
+    def difference(self, name: str, other: Self, rival: str) -> Estimate:
+        """This group's system `name`, less the other's system `rival`."""
+
+    @abstractmethod
+    def part(self, name: str, fewest: int, most: float) -> tuple[float, float]:
+        """How many sentences have between `fewest` and `most` entities, and a system's F1 on them."""
+
+
+def _part(run: Counted, name: str, fewest: int, most: float) -> NDArray:
+    return run.counts[name][(fewest <= run.entities) & (run.entities <= most)]
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrapped(Replicates):
+    """One run, or several with other seeds, on one test text."""
+
+    resamples: int = RESAMPLES
+    seed: int = 0
+
+    @property
+    def text(self) -> Hashable:
+        return self.runs[0].text
+
+    @property
+    def method(self) -> str:
+        seeds = " and, for a mean, of the seeds" if len(self.runs) > 1 else ""
+        return f"Intervals and tests: {self.resamples:,} paired bootstrap resamples of the sentences{seeds}."
+
+    def _counts(self, name: str) -> NDArray:
+        return np.stack([run.counts[name] for run in self.runs])
+
+    @cached_property
+    def _resampled(self) -> dict[str, NDArray]:
+        counts = np.stack([self._counts(name) for name in self.kinds], axis=2)
+        return dict(zip(self.kinds, resampled_f1(counts, self.resamples, self.seed).T, strict=True))
+
+    def estimate(self, name: str) -> Estimate:
+        return percentile_interval(self.mean(name), self._resampled[name])
+
+    def difference(self, name: str, other: Self, rival: str) -> Estimate:
+        differing = (self._counts(name).mean(axis=0) != other._counts(rival).mean(axis=0)).any(axis=1)
+        resampled = self._resampled[name] - other._resampled[rival]
+        return paired_bootstrap(self.mean(name) - other.mean(rival), resampled, int(differing.sum()))
+
+    def part(self, name: str, fewest: int, most: float) -> tuple[float, float]:
+        parts = np.stack([_part(run, name, fewest, most) for run in self.runs])
+        return parts.shape[1], float(ratios(parts.sum(axis=1))[2].mean())
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidated(Replicates):
+    """One run for each fold of each repeat."""
+
+    folds: int
+
+    @property
+    def text(self) -> Hashable:
+        return tuple(run.text for run in self.runs)
+
+    @property
+    def method(self) -> str:
+        return f"Intervals and tests: the corrected resampled t-test, with {self.folds} contiguous folds."
+
+    def _tested(self, values: NDArray) -> Estimate:
+        return corrected_t(values, 1 / (self.folds - 1))
+
+    def estimate(self, name: str) -> Estimate:
+        value, low, high, _ = self._tested(self.values(name))
+        return Estimate(value, low and max(low, 0.0), high and min(high, 1.0))
+
+    def difference(self, name: str, other: Self, rival: str) -> Estimate:
+        return self._tested(self.values(name) - other.values(rival))
+
+    def part(self, name: str, fewest: int, most: float) -> tuple[float, float]:
+        pooled = np.concatenate([_part(run, name, fewest, most) for run in self.runs])
+        return len(pooled), float(ratios(pooled.sum(axis=0))[2])

@@ -1,0 +1,145 @@
+"""Fitting learners and collecting their predictions, through the cache."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from dem.corpora.model import Corpus
+from dem.experiments.execution.cache import recall, remember
+from dem.experiments.execution.encoding import encode_ahead
+from dem.experiments.execution.fingerprint import digest, fingerprint
+from dem.experiments.execution.shipped_files import packed, unpacked
+from dem.experiments.execution.workers import Progress, Workers
+from dem.learners.base import Learner, predict_checked
+from dem.learners.plain import is_plain, to_plain
+from dem.learners.prediction import Prediction
+
+State = dict[str, Any] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    learner: Learner  # unfitted
+    train: Corpus
+    text: Corpus  # to be tagged; the learner never sees its labels
+    keep_learner: bool = False
+    start: "Job | None" = None  # a job that keeps its learner, from which this one fits further
+
+
+@dataclass(frozen=True)
+class Outcome:
+    prediction: Prediction
+    state: State = None  # None if not asked for, or if it can't be copied
+    trained: bool = False
+
+
+@dataclass
+class _Task:
+    """A job that is still to be done, and any others that come to the same."""
+
+    job: Job
+    learner_key: str | None
+    prediction_key: str | None
+    state: State  # of its learner, if the cache has that
+    start: State  # of the learner that it fits further
+    shipped_files: dict[str, Any]
+    duplicates: list[Job] = field(default_factory=list)
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        """All that its learner will read."""
+        training = [self.job.train, self.job.train.development] if self.state is None else []
+        return [*filter(None, training), self.job.text]
+
+
+def run_jobs(jobs: Sequence[Job], workers: Workers, progress: Progress) -> dict[Job, Outcome]:
+    """Each outcome is cached as it arrives, so an interrupted run loses only unfinished jobs."""
+    outcomes: dict[Job, Outcome] = {}
+    stages = {
+        "Training learners": [job for job in jobs if job.start is None],
+        "Adapting learners": [job for job in jobs if job.start is not None],
+    }
+    for stage, due in stages.items():
+        if due:
+            outcomes |= _run_stage(stage, due, outcomes, workers, progress)
+    return outcomes
+
+
+def _run_stage(
+    stage: str, jobs: Sequence[Job], earlier: dict[Job, Outcome], workers: Workers, progress: Progress
+) -> dict[Job, Outcome]:
+    outcomes, tasks = _consult_cache(jobs, earlier, ship_files=bool(workers.scheduler))
+    # The largest first, so that no worker is left alone with a long job at the end.
+    tasks.sort(key=lambda task: -task.job.train.token_count)
+    encode_ahead(((task.job.learner, task.corpora) for task in tasks), workers, progress)
+    progress(stage, len(outcomes), len(jobs))
+    calls = [(replace(task.job, start=None), task.state, task.start, task.shipped_files) for task in tasks]
+    for index, outcome in workers.each(_work, calls):
+        task = tasks[index]
+        if not outcome.trained:
+            outcome = replace(outcome, state=task.state)
+        elif task.job.keep_learner and is_plain(outcome.state):
+            remember("learners", task.learner_key, {"state": outcome.state})
+        remember("predictions", task.prediction_key, outcome.prediction.state())
+        outcomes[task.job] = outcome
+        outcomes |= dict.fromkeys(task.duplicates, replace(outcome, trained=False))
+        progress(stage, len(outcomes), len(jobs))
+    return outcomes
+
+
+def _consult_cache(
+    jobs: Sequence[Job], earlier: dict[Job, Outcome], ship_files: bool
+) -> tuple[dict[Job, Outcome], list[_Task]]:
+    """The outcomes that it has, and tasks for the rest."""
+    outcomes: dict[Job, Outcome] = {}
+    tasks: dict[Any, _Task] = {}
+    learner = None
+    for job in jobs:
+        if job.learner is not learner:  # a learner's jobs come together, and its files may be large
+            learner, code = job.learner, fingerprint(job.learner)
+            files = packed({name: getattr(learner, name) for name in learner.file_settings if ship_files})
+        learner_key = code and digest(code, *_learned_from(job))
+        prediction_key = learner_key and digest(learner_key, job.text.checksum)
+        kept = recall("learners", learner_key) if job.keep_learner else None
+        state = kept["state"] if kept else None
+        predicted = recall("predictions", prediction_key) if kept or not job.keep_learner else None
+        same_work = (prediction_key, job.keep_learner) if prediction_key else job
+        if predicted:
+            outcomes[job] = Outcome(Prediction.restore(predicted), state)
+        elif same_work in tasks:
+            tasks[same_work].duplicates.append(job)
+        else:
+            start = earlier[job.start].state if job.start else None
+            tasks[same_work] = _Task(job, learner_key, prediction_key, state, start, files)
+    return outcomes, list(tasks.values())
+
+
+def _learned_from(job: Job) -> list[str]:
+    return [*(_learned_from(job.start) if job.start else []), job.train.checksum]
+
+
+def _work(job: Job, state: State, start: State, shipped_files: dict[str, Any]) -> Outcome:
+    with TemporaryDirectory() as scratch:
+        settings = copy.deepcopy(job.learner.settings()) | unpacked(shipped_files, Path(scratch))
+        learner = type(job.learner)(**settings)
+        if state is not None:
+            learner.restore(state)
+        elif start is not None:
+            learner.restore(copy.deepcopy(start)).fit_further(job.train)
+        else:
+            learner.fit(job.train)
+        prediction = predict_checked(learner, [sentence.unlabelled() for sentence in job.text])
+        if state is not None:
+            return Outcome(prediction)
+        return Outcome(prediction, _copied(learner.state()) if job.keep_learner else None, trained=True)
+
+
+def _copied(state: dict[str, Any]) -> State:
+    """As it would come back from a file, if a file can hold it."""
+    try:
+        return to_plain(state) if is_plain(state) else copy.deepcopy(state)
+    except TypeError:  # it holds something like an open file
+        return None

@@ -1,0 +1,144 @@
+"""A run on disk. The folder appears whole or not at all, and never in place of other files."""
+
+import json
+import os
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic, check_writable
+from dem.corpora.model import Corpus, Sentence, Span
+from dem.experiments.runs.results import HeldOut, RunResults, System
+from dem.learners.archive import FORMAT, read_archive, write_archive
+from dem.learners.panel import Panel
+from dem.learners.prediction import Prediction
+
+RESULTS, TAGS, STORED, REPORT = "results.json", "predictions.tsv", "run.zip", "report.html"
+_FILES = {RESULTS, TAGS, STORED, REPORT, "model.dem"}
+
+
+def fresh_folder(label: str) -> Path:
+    stem = time.strftime("%Y%m%d-%H%M%S-") + re.sub(r"\W+", "-", label).strip("-")[:60]
+    return Path("runs") / (stem if not (Path("runs") / stem).exists() else f"{stem}-{os.getpid()}")
+
+
+def check_destination(folder: Path, force: bool = False) -> None:
+    """Refuse a folder that can't be written, or whose files would be lost."""
+    check_writable(folder)
+    if folder.exists() and not folder.is_dir():
+        raise DemError(f"{folder} is a file. Name a new folder with --out.")
+    if folder.resolve() == Path.cwd():
+        raise DemError("A run needs a folder of its own, not the working folder. Name a new one with --out.")
+    held = {path.name for path in folder.glob("*")}
+    others = sorted(held - _FILES if STORED in held else held)
+    if others:
+        raise DemError(f"{folder} holds other files, such as {others[0]}. Name a new folder with --out.")
+    if held and not force:
+        raise DemError(f"{folder} holds an earlier run. Name a new folder, or give --force to replace it.")
+
+
+def save_run(
+    run: RunResults, folder: Path, extras: Mapping[str, Callable[[Path], object]], force: bool = False
+) -> None:
+    """`extras` are the writers of further files, by file name."""
+    folder = folder.resolve()
+    replaced = folder.with_name(f".{folder.name}.{os.getpid()}.replaced")
+    try:
+        with atomic(folder) as draft:
+            draft.mkdir()
+            results = {"format": FORMAT, **run.info, "headline": run.headline, "scores": run.scores}
+            (draft / RESULTS).write_text(json.dumps(results, indent=2, ensure_ascii=False), encoding="utf-8")
+            (draft / TAGS).write_text("".join(_tag_lines(run)), encoding="utf-8", newline="\n")
+            write_archive(draft / STORED, "run", _state(run))
+            for name, write in extras.items():
+                write(draft / name)
+            check_destination(folder, force)
+            if folder.exists():
+                folder.rename(replaced)
+    finally:
+        if replaced.exists() and folder.exists():
+            shutil.rmtree(replaced)
+        elif replaced.exists():
+            replaced.rename(folder)
+
+
+def _tag_lines(run: RunResults) -> Iterator[str]:
+    yield "\t".join(["token", "gold", *run.systems]) + "\n"
+    columns = [
+        run.gold.sentence_tags(),
+        *(system.prediction.sentence_tags() for system in run.systems.values()),
+    ]
+    for index, (sentence, *tags) in enumerate(zip(run.test, *columns, strict=True)):
+        yield "\n" if index else ""
+        tokens = (re.sub(r"[\t\r\n]", " ", token) for token in sentence.tokens)
+        yield from ("\t".join(row) + "\n" for row in zip(tokens, *tags, strict=True))
+
+
+def _state(run: RunResults) -> dict[str, Any]:
+    held_out = run.held_out
+    return {
+        "info": run.info,
+        "test": {
+            "name": run.test.name,
+            "io": run.test.io,
+            "sentences": [
+                {"tokens": s.tokens, "spans": s.spans, "source": Path(s.source).name, "lines": s.lines}
+                for s in run.test
+            ],
+        },
+        "systems": {
+            name: {**vars(system), "prediction": system.prediction.state()}
+            for name, system in run.systems.items()
+        },
+        "held_out": held_out
+        and {
+            "members": _member_states(held_out.panel),
+            "shifted_members": held_out.shifted and _member_states(held_out.shifted),
+            "io": held_out.panel.io,
+            "words": held_out.panel.words,
+            "gold": held_out.gold.state(),
+        },
+    }
+
+
+def _member_states(panel: Panel) -> dict[str, Any]:
+    return {name: member.state() for name, member in panel.members.items()}
+
+
+def _restore_held_out(state: Mapping[str, Any]) -> HeldOut:
+    def panel(members: Mapping[str, Any]) -> Panel:
+        return Panel(
+            {name: Prediction.restore(m) for name, m in members.items()}, state["io"], state["words"]
+        )
+
+    shifted = state["shifted_members"]
+    return HeldOut(panel(state["members"]), Prediction.restore(state["gold"]), shifted and panel(shifted))
+
+
+def read_run(folder: str | PathLike[str]) -> RunResults:
+    path = Path(folder) / STORED
+    if not path.is_file():
+        raise DemError(f"{folder} is not a run folder: it has no {STORED}.")
+    state = read_archive(path, "run")
+    test = state["test"]
+    sentences = tuple(
+        Sentence(
+            tuple(s["tokens"]),
+            tuple(Span(*span) for span in s["spans"]),
+            None,
+            s["source"],
+            tuple(s["lines"]),
+        )
+        for s in test["sentences"]
+    )
+    systems = {
+        name: System(**system | {"prediction": Prediction.restore(system["prediction"])})
+        for name, system in state["systems"].items()
+    }
+    held_out = state["held_out"] and _restore_held_out(state["held_out"])
+    return RunResults(Corpus(test["name"], sentences, test["io"]), systems, held_out, state["info"])

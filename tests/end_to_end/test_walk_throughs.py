@@ -1,0 +1,44 @@
+"""The commands of the two walk-throughs, with the bundled sample in place of caner."""
+
+import random
+import re
+import shlex
+from pathlib import Path
+
+import dem
+from tests.support.books import BOOK, write
+from tests.support.tags import tagger_file
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def follow(page, command):
+    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+    lines = "".join(blocks).splitlines()
+    assert len(lines) > 5
+    for line in lines:
+        program, *arguments = shlex.split(line.replace("--train caner", "--train sample"))
+        assert program == "dem"
+        command(*arguments)
+
+
+def test_for_historians(command, tmp_path):
+    for name in ("book.mARkdown", "library/one", "library/two"):
+        write(tmp_path / name, BOOK)
+    follow("for-historians.md", command)
+    assert "<mark id" in (tmp_path / "book.html").read_text(encoding="utf-8")
+    assert "@P0" in (tmp_path / "tagged" / "two").read_text(encoding="utf-8")
+    assert dem.load("better.dem").tag("قال مالك بن أنس")
+
+
+def test_for_researchers(command, tmp_path):
+    draw = random.Random(0)
+    for split, source in (("dev", "sample:train"), ("test", "sample:test")):
+        corpus = dem.load_corpus(source)
+        tagger_file(tmp_path / f"{split}.conll", corpus, str)
+        for name in ("bert", "flair", "spacy"):
+            tagger_file(
+                tmp_path / split / f"{name}.conll", corpus, lambda t: t if draw.random() < 0.9 else "O"
+            )
+    follow("for-researchers.md", command)
+    assert dem.load_corpus("ensemble.json").types == corpus.types

@@ -1,0 +1,126 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import dem
+from dem.experiments.report.details import reliability
+from dem.experiments.report.pages import write_run_report
+from dem.learners.prediction import Prediction
+from tests.support.runs import simulated_run, written_run
+
+TEXTS = ["قال زيد بن عمرو", "نزل بَغْدَاد", "دخل مصر", "ثم مات", "حج مالك"]
+GOLD = ["O B-PERS I-PERS I-PERS", "O B-LOC", "O B-LOC", "O O", "O B-PERS"]
+FLAWED = ["O B-PERS O O", "O O", "O B-PERS", "O B-PERS", "O B-PERS"]
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens a run's report or a file. The page may raise no error and fetch nothing."""
+    page, faults = browser.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on(
+        "request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url)
+    )
+
+    def open_report(source):
+        if not isinstance(source, Path):
+            write_run_report(source, tmp_path / "page.html")
+            source = tmp_path / "page.html"
+        page.goto(source.resolve().as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert not faults
+
+
+def test_every_run_has_a_report_with_its_scores_and_trees(command, opened, tmp_path):
+    command("run", "--train", "sample", "--test", "sample", "--learners", "pattern,crf", "--out", "run")
+    run, page = dem.open_run("run"), opened(tmp_path / "run/report.html")
+    f1 = [f"{100 * value:.2f}" for value in run.table()["span f1"]]
+    assert page.locator("#table-scores td.main").all_inner_texts() == f1
+    places = [dot.bounding_box()["x"] for dot in page.locator(".line > .track:nth-child(2) .dot").all()]
+    assert np.corrcoef(places, run.table()["span f1"])[0, 1] > 0.9999
+    page.select_option("#tree-system", label="c45")
+    assert page.locator("#tree .leaf").count() == run.systems["c45"].description.count(": ")
+    with page.expect_download() as download:
+        page.locator("#table-scores").get_by_text("LaTeX").click()
+    assert download.value.path().read_text(encoding="utf-8") == dem.compare(run).export("latex", "scores")
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_errors_are_filtered_by_kind_type_and_word(opened):
+    page = opened(written_run(TEXTS, GOLD, right=GOLD, flawed=FLAWED))
+
+    def listed():
+        return [int(title.split()[1]) for title in page.locator("#error-list h3").all_inner_texts()]
+
+    assert "No sentence" in page.inner_text("#error-count")
+    page.select_option("#error-system", label="flawed")
+    assert listed() == [1, 2, 3, 4]
+    first, second = (word.bounding_box()["x"] for word in page.locator(".sentence bdi").all()[:2])
+    assert first > second
+    assert page.locator(".who").first.inner_text().split() == ["gold", "right"]
+    for number, kind in enumerate(["wrong boundary", "missed", "wrong type", "spurious"], 1):
+        page.select_option("#error-kind", kind)
+        assert listed() == [number]
+    page.select_option("#error-kind", "")
+    page.select_option("#error-type", label="LOC")
+    assert listed() == [2, 3]
+    page.fill("#error-search", "بغداد")
+    assert listed() == [2]
+    page.select_option("#detail-system", label="flawed")
+    cells = [int(cell.split()[0]) for cell in page.locator("#confusion-matrix td").all_inner_texts()]
+    assert cells == [5, 0, 1, 1, 0, 1, 2, 0, 2]
+
+
+def test_users_text_stays_text(opened):
+    texts = ["</script><img/src=x/onerror=alert(1)> <!--<script> {{7*7}} &amp; \u2028\0"]
+    label = "<u>X</u>"
+    run = written_run(texts, [f"B-{label} O O O O"], "<u>name</u>", **{"<u>a</u>": [f"O B-{label} O O O"]})
+    page = opened(replace(run, info={"notes": ["<u>note</u>"], "settings": {"x": "<u>"}}))
+    assert page.locator("u, img").count() == 0
+    assert "<u>name</u>" in page.inner_text("h1")
+    assert page.locator(".gold .sentence bdi:not(.type)").all_text_contents() == texts[0].split(" ")
+    assert page.get_attribute(".sentence", "dir") == "ltr"
+
+
+def test_a_long_text_is_drawn_a_page_at_a_time_and_a_large_tree_on_demand(opened):
+    page = opened(simulated_run(1000, ensembles=("dem-paper",), noise=2))
+    assert page.locator("#error-list article").count() == 10
+    page.click("#error-on")
+    assert page.inner_text("#error-count").startswith("Sentences 11 to 20 of")
+    assert page.locator("#tree details details, #tree details .leaf").count() == 0
+    page.locator("#tree summary").first.click()
+    page.locator("#tree details > :not(summary)").first.wait_for()
+
+
+def test_a_system_that_finds_nothing(opened):
+    page = opened(written_run(["a"], ["B-X"], silent=["O"]))
+    assert page.inner_text("#calibration-note") == "It put no token in an entity."
+
+
+def test_an_experiments_report_links_to_its_cells(opened, tmp_path):
+    dem.experiment(
+        "modern-historical",
+        tmp_path / "out",
+        train=["sample", "sample[:50%]"],
+        test="sample",
+        pool="classic",
+        ensembles="none",
+    )
+    page = opened(tmp_path / "out/report.html")
+    assert page.locator(".plot").count() == 2
+    page.locator(".cells a").last.click()
+    assert "sample[:50%]" in page.inner_text("h1")
+
+
+def test_reliability_counts_the_tokens_put_in_an_entity():
+    offsets = np.array([0, 4])
+    found = Prediction.from_confidences(offsets, ["O", "X"], [[0.05, 0.95], [0, 1], [0.35, 0.65], [0.9, 0.1]])
+    gold = Prediction.from_tags(("X",), np.array([2, 0, 2, 2]), offsets)
+    assert reliability(found, gold) == [(0.65, 1, 1), (0.975, 0.5, 2)]
