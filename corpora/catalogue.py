@@ -1,7 +1,8 @@
 """The corpora that have a name: where they come from, their terms, and the task they are used for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 WHOLE = "all"  # the one split of a corpus that has no splits
@@ -10,6 +11,7 @@ WHOLE = "all"  # the one split of a corpus that has no splits
 class Download(NamedTuple):
     file: str
     sha256: str
+    address: str = ""  # by default, its entry's address and then the file's name
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class CatalogueEntry:
     citation: str
     terms: str
     address: str = ""  # empty where users supply the files
-    splits: Mapping[str, Download] = field(default_factory=dict)
+    splits: Mapping[str, Sequence[Download]] = field(default_factory=dict)
     task: Mapping[str, str] = field(default_factory=dict)  # renames types
     only_task_types: bool = False
     spaces_in_tokens: bool = False
@@ -28,14 +30,37 @@ class CatalogueEntry:
 
 
 _GITHUB = "https://raw.githubusercontent.com"
+
+
+def _chronicles() -> dict[str, list[Download]]:
+    splits: dict[str, list[Download]] = {"train": [], "dev": [], "test": []}
+    for line in (Path(__file__).with_name("chronicles") / "books.tsv").read_text("utf-8").splitlines()[1:]:
+        split, repository, commit, path, checksum = line.split("\t")
+        address = f"{_GITHUB}/{repository}/{commit}/{path}"
+        splits[split].append(Download(path.rpartition("/")[2], checksum, address))
+    return splits
+
+
 _ENTRIES = (
+    CatalogueEntry(
+        "chronicles",
+        "Classical Arabic chronicles, biographies and geographies: model-labelled passages of ninety books",
+        "The Open Islamicate Texts Initiative (OpenITI), for the books. The labels are part of this package",
+        "The books are CC BY-NC-SA 4.0. No person has checked the labels",
+        f"{_GITHUB}/OpenITI/",
+        _chronicles(),
+    ),
     CatalogueEntry(
         "bedaya",
         "Classical Arabic history: part of Ibn Kathir's al-Bidaya wa-l-Nihaya",
         "Majadly and Sagi (2021), Dynamic Ensembles in Named Entity Recognition for Historical Arabic Texts",
         "Published for research; no licence stated",
         f"{_GITHUB}/muhammad-majadly/Bedaya-dataset/33dff6f9ca28077045e6b04c69df48b088030776/",
-        {WHOLE: Download("Bedaya.xlsx", "925a5dc9c17a58aa049871b5604d74a0069ec80b16510640e530b596bae94c09")},
+        {
+            WHOLE: [
+                Download("Bedaya.xlsx", "925a5dc9c17a58aa049871b5604d74a0069ec80b16510640e530b596bae94c09")
+            ]
+        },
     ),
     CatalogueEntry(
         "caner",
@@ -45,9 +70,11 @@ _ENTRIES = (
         f"{_GITHUB}/RamziSalah/Classical-Arabic-Named-Entity-Recognition-Corpus"
         "/d19c4db33d1a3d098c76784c7a96d95d5b589095/",
         {
-            WHOLE: Download(
-                "CANERCorpus.csv", "153a6af91e29198a0d06294dce29042f9c9213586f1a6cb5b0c016b4cbae9c75"
-            )
+            WHOLE: [
+                Download(
+                    "CANERCorpus.csv", "153a6af91e29198a0d06294dce29042f9c9213586f1a6cb5b0c016b4cbae9c75"
+                )
+            ]
         },
         task={"Pers": "PERS", "Prophet": "PERS", "Loc": "LOC", "Clan": "ORG", "Org": "ORG", "Sect": "ORG"},
         only_task_types=True,
@@ -59,7 +86,7 @@ _ENTRIES = (
         "Based on Maximum Entropy",
         "CAMeL Lab publishes the corpus under CC BY-SA 4.0; this is a third party's copy",
         f"{_GITHUB}/HassanAzzam/Arabic-NER/056cbc16483ae7e2a3ff86615cf46ed26af8c743/",
-        {WHOLE: Download("ANERCorp", "4fdc65b6af87f6f83528840a1f3f288b73a9b425f0686fa8740a871d78b06c17")},
+        {WHOLE: [Download("ANERCorp", "4fdc65b6af87f6f83528840a1f3f288b73a9b425f0686fa8740a871d78b06c17")]},
         task={"MISC": "O"},
         spaces_in_tokens=True,
     ),
@@ -71,15 +98,22 @@ _ENTRIES = (
         "CC BY 4.0",
         f"{_GITHUB}/leondz/emerging_entities_17/e52a2d2a71ac1a051ca2d532eef28653c5c02603/",
         {
-            "train": Download(
-                "wnut17train.conll", "731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5"
-            ),
-            "dev": Download(
-                "emerging.dev.conll", "e053b752b8155113ca66e7db08af5f2f5f43ab993694e4774f1ec5bad42312d8"
-            ),
-            "test": Download(
-                "emerging.test.annotated", "2aa79b764e56ec9264a1b30fdd9b70195bd00ff400b62edd8f399d5f13c178f0"
-            ),
+            "train": [
+                Download(
+                    "wnut17train.conll", "731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5"
+                )
+            ],
+            "dev": [
+                Download(
+                    "emerging.dev.conll", "e053b752b8155113ca66e7db08af5f2f5f43ab993694e4774f1ec5bad42312d8"
+                )
+            ],
+            "test": [
+                Download(
+                    "emerging.test.annotated",
+                    "2aa79b764e56ec9264a1b30fdd9b70195bd00ff400b62edd8f399d5f13c178f0",
+                )
+            ],
         },
     ),
     CatalogueEntry(
@@ -90,11 +124,15 @@ _ENTRIES = (
         f"{_GITHUB}/BaderLab/Biomedical-Corpora/16a661de8ed604dc71da0fcd3d29fcf3bc2ab5ce"
         "/corpora/NER/CoNLL/BIO/JNLPBA_BIO/",
         {
-            "train": Download(
-                "train.tsv", "c54f80111b53cb0b02f7bf778397aaa80c4a9f4042348d2750880e5603f4885a"
-            ),
-            "dev": Download("valid.tsv", "33488c4b7645d498c7022a973ca8bbd5c22baf5043f7ec1c1efc856414683a21"),
-            "test": Download("test.tsv", "790fdafde6c220956f81145fbcb6297e251be8b12aeaa1b1067b806d7cc0a543"),
+            "train": [
+                Download("train.tsv", "c54f80111b53cb0b02f7bf778397aaa80c4a9f4042348d2750880e5603f4885a")
+            ],
+            "dev": [
+                Download("valid.tsv", "33488c4b7645d498c7022a973ca8bbd5c22baf5043f7ec1c1efc856414683a21")
+            ],
+            "test": [
+                Download("test.tsv", "790fdafde6c220956f81145fbcb6297e251be8b12aeaa1b1067b806d7cc0a543")
+            ],
         },
         task={"PRGE": "protein", "CLTP": "cell_type", "CLLN": "cell_line"},
     ),

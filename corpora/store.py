@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from dem.corpora.catalogue import CATALOGUE, WHOLE, CatalogueEntry
+from dem.corpora import chronicles
+from dem.corpora.catalogue import CATALOGUE, WHOLE, CatalogueEntry, Download
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic, data_folder, sha256
 from dem.corpora.formats import conll
 from dem.corpora.formats.rows import corpus_from_rows
-from dem.corpora.model import OUTSIDE, Corpus
+from dem.corpora.model import OUTSIDE, Corpus, join
 from dem.corpora.reading import read_file
 
 SAMPLE = "sample"
@@ -50,23 +51,30 @@ def splits(name: str) -> list[str]:
 def is_on_disk(name: str) -> bool:
     entry = CATALOGUE.get(name)
     if entry and entry.address:
-        return all((data_folder() / name / file).exists() for file, _ in entry.splits.values())
+        return all(
+            (data_folder() / name / file).exists() for split in entry.splits.values() for file, *_ in split
+        )
     return name == SAMPLE or bool(_added(name))
 
 
-def fetch(entry: CatalogueEntry, split: str) -> Path:
-    """The verified file of one split, downloaded if it isn't there yet."""
-    file, checksum = entry.splits[split]
+def fetch(entry: CatalogueEntry, split: str) -> list[Path]:
+    """The verified files of one split, downloaded if they aren't there yet."""
+    return [_fetched(entry, download) for download in entry.splits[split]]
+
+
+def _fetched(entry: CatalogueEntry, download: Download) -> Path:
+    file, checksum, address = download
+    address = address or entry.address + file
     path = data_folder() / entry.name / file
     if not path.exists():
         import pooch
 
         pooch.get_logger().setLevel("WARNING")
         try:
-            pooch.retrieve(entry.address + file, checksum, fname=file, path=path.parent)
+            pooch.retrieve(address, checksum, fname=file, path=path.parent)
         except (OSError, ValueError) as error:
             raise DemError(
-                f"Could not download {entry.name} from {entry.address}{file} ({error}). "
+                f"Could not download {entry.name} from {address} ({error}). "
                 f"A copy of that file can be saved as {path}."
             ) from None
     elif sha256(path) != checksum:
@@ -84,11 +92,13 @@ def read(name: str, split: str, mapping: Mapping[str, str]) -> Corpus:
             data_folder() / name / added["file"], {**mapping, **added["map"]}, added["encoding"]
         )
         return corpus.relabelled(added["map"])
-    path = fetch(entry, split)
-    if entry.spaces_in_tokens:
-        corpus = corpus_from_rows(path, conll.read_rows_by_last_space(path), {})
+    paths = fetch(entry, split)
+    if name == chronicles.NAME:
+        corpus = chronicles.read(paths)
+    elif entry.spaces_in_tokens:
+        corpus = join([corpus_from_rows(path, conll.read_rows_by_last_space(path), {}) for path in paths])
     else:
-        corpus = read_file(path, {})
+        corpus = join([read_file(path, {}) for path in paths])
     dropped = dict.fromkeys(corpus.types, OUTSIDE) if entry.only_task_types else {}
     return corpus.relabelled({**dropped, **entry.task})
 

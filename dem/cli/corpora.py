@@ -107,7 +107,8 @@ def fetch(names: tuple[str, ...]) -> None:
             raise unknown_name("catalogue corpus", name, CATALOGUE)
         for split in store.splits(name):
             if CATALOGUE[name].address:
-                console().print(f"Verified {store.fetch(CATALOGUE[name], split)}")
+                for path in store.fetch(CATALOGUE[name], split):
+                    console().print(f"Verified {path}")
         _print_credit(name)
 
 

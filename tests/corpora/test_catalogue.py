@@ -34,7 +34,7 @@ def published(tmp_path, monkeypatch, own_data):
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=file.parent)
     ) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        splits = {WHOLE: Download(file.name, hashlib.sha256(FILE).hexdigest())}
+        splits = {WHOLE: [Download(file.name, hashlib.sha256(FILE).hexdigest())]}
         address = f"http://127.0.0.1:{server.server_port}/"
         monkeypatch.setitem(CATALOGUE, "bedaya", replace(CATALOGUE["bedaya"], address=address, splits=splits))
         yield file

@@ -1,0 +1,54 @@
+"""The corpus `chronicles`: our labels, laid over the books that the catalogue pins.
+
+A line of labels.jsonl is a passage. Its `start` and `end` count the characters of its book, read as UTF-8
+with the line ends unchanged, and those of its `names` count from the passage's start.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dem.corpora.alignment import sentences_of
+from dem.corpora.collector import collector_paused
+from dem.corpora.formats import markdown
+from dem.corpora.model import Corpus, Sentence
+from dem.corpora.passages import Entity, Losses, Passage
+
+NAME = "chronicles"
+
+
+def excerpts(books: Sequence[Path]) -> Iterator[Passage]:
+    """The labelled passages of these books, in mARkdown as they stand there."""
+    records = defaultdict(list)
+    for line in Path(__file__).with_name("labels.jsonl").read_bytes().splitlines():
+        record = json.loads(line)
+        records[record["file"]].append(record)
+    for book in books:
+        whole = book.read_bytes().decode()
+        line_number, counted = 1, 0
+        for record in records[book.name]:
+            line_number += whole.count("\n", counted, record["start"])
+            counted = record["start"]
+            text = whole[record["start"] : record["end"]]
+            names = tuple(Entity(start, end, label, text[start:end]) for start, end, label in record["names"])
+            yield Passage(text, names, str(book), line_number)
+
+
+def _sentences(excerpt: Passage) -> Iterator[Sentence]:
+    """Paragraphs are told apart without looking at the names, so one that crosses them is in two pieces."""
+    for paragraph in markdown.passages([excerpt.text], excerpt.source):
+        offset, size = paragraph.offset or 0, len(paragraph.text)
+        names = tuple(
+            name._replace(start=max(name.start - offset, 0), end=min(name.end - offset, size))
+            for name in excerpt.entities
+            if name.end > offset and name.start < offset + size
+        )
+        placed = replace(paragraph, entities=names, line=excerpt.line + paragraph.line - 1)
+        yield from sentences_of(placed, Losses())
+
+
+@collector_paused()
+def read(books: Sequence[Path]) -> Corpus:
+    return Corpus(NAME, tuple(sentence for excerpt in excerpts(books) for sentence in _sentences(excerpt)))
