@@ -80,6 +80,35 @@ _ENTRIES = (
         only_task_types=True,
     ),
     CatalogueEntry(
+        "tafsir",
+        "Classical Arabic exegesis: the Tafsir Dataset's parts of al-Tabari, as PERS, LOC and ORG",
+        "Ahmed et al. (2022), Tafsir Dataset: A Novel Multi-Task Benchmark for Named Entity Recognition and "
+        "Topic Modeling in Classical Arabic Literature",
+        "Its repository is GPL-3.0",
+        f"{_GITHUB}/sa-j/ArabicNLP/62592333d2f248acb53a5d0e7ddaeb00f9423da9/TEI2CoNLL/input/",
+        {
+            WHOLE: [
+                Download(
+                    "sure_8_section_8.1-8.26.xml",
+                    "19a1d9beebb420215fe91d36040493d701b4a42c853f6402e326b046cc576141",
+                ),
+                Download(
+                    "sure_8_section_8.27-8.56.xml",
+                    "e73c4ecd540918c186690a67f4d04b037103c80018b092d8e1e595249cac80a3",
+                ),
+                Download(
+                    "sure_8_section_8.57-8.83.xml",
+                    "51edbe7fa9f7c62628b0d7a35ed58a89e65249b38619970fc66be4ba9a3df868",
+                ),
+                Download(
+                    "sure_12_section_12.61-12.84.xml",
+                    "9775afb9d39798f468fee5eae9980f008946a69abf5b4201fc8c3a2c7237e9b0",
+                ),
+            ]
+        },
+        task=dict.fromkeys(("other", "time", "sura", "unclear"), "O"),
+    ),
+    CatalogueEntry(
         "aner",
         "Modern Arabic news: ANERcorp, as PERS, LOC and ORG",
         "Benajiba, Rosso and Benedí Ruiz (2007), ANERsys: An Arabic Named Entity Recognition System "

@@ -15,6 +15,7 @@ from dem.corpora.tokenize import locate_tokens
 MAX_PASSAGE = 200_000  # characters; in a stream, a longer paragraph comes in pieces
 _LOOK_AHEAD = 1000  # characters that it may take to tell whether a paragraph has ended
 _LONGEST_SENTENCE = 400  # tokens
+_LONGEST_HEADING = 20  # words; some books run a whole biography on from its heading
 BLANK_LINES = regex.compile(r"(?:\r*+\n|\r)(?:[^\S\r\n]*+(?:\r*+\n|\r))++")
 
 Losses = Counter[str]  # what a format couldn't hold, by the rule that was applied
@@ -30,7 +31,7 @@ class Entity(NamedTuple):
     text: str
     confidence: float | None = None
     volume: int | None = None
-    page: int | str | None = None  # text only for a folio's side, such as 23A
+    page: int | str | None = None  # text for a label such as 23A or xii
 
 
 class PageEnd(NamedTuple):
@@ -52,6 +53,10 @@ class Passage:
     edges: tuple[int, ...] | None = None  # of its tokens, if it came already cut into tokens
     pages: tuple[PageEnd, ...] = ()
     token_lines: tuple[int, ...] = ()  # if it came from a file of one token a line
+    title: str = ""  # of its book, if the file gives one
+    section: str = ""  # the heading of the section or biography that it is in
+    section_number: int = 0  # tells apart a book's sections, whose headings may repeat; 0 before the first
+    heading_level: int = 0  # 1 or more if it is itself a heading
 
     @property
     def prose(self) -> str:
@@ -91,7 +96,8 @@ class Passage:
     def with_entities(self, entities: Iterable[Entity]) -> "Passage":
         # Several times faster than dataclasses.replace, which matters for books of short paragraphs.
         rest = self.source, self.line, self.offset, self.masked, self.edges, self.pages, self.token_lines
-        return Passage(self.text, tuple(entities), *rest)
+        outline = self.title, self.section, self.section_number, self.heading_level
+        return Passage(self.text, tuple(entities), *rest, *outline)
 
     def without_markup(self) -> "Passage":
         """Its words with single spaces between them, for tools that would show markup as text."""
@@ -104,6 +110,11 @@ class Passage:
         moved = dict(zip(places, [0, *accumulate(map(len, pieces))], strict=True))
         entities = tuple(e._replace(start=moved[e.start], end=moved[e.end]) for e in self.entities)
         return replace(self, text="".join(pieces).rstrip(), entities=entities, masked=None, pages=())
+
+
+def short_heading(text: str) -> str:
+    words = text.split(maxsplit=_LONGEST_HEADING)
+    return " ".join(words[:_LONGEST_HEADING]) + (" …" if len(words) > _LONGEST_HEADING else "")
 
 
 def passage_of(sentence: Sentence) -> Passage:

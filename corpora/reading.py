@@ -9,7 +9,7 @@ import regex
 from dem.corpora.alignment import loss_notes, relabelled, sentences_of
 from dem.corpora.collector import collector_paused
 from dem.corpora.errors import DemError
-from dem.corpora.formats import conll, csv, doccano, label_studio, markdown, webanno, xlsx
+from dem.corpora.formats import conll, csv, doccano, label_studio, markdown, tei, webanno, xlsx
 from dem.corpora.formats.records import Record, read_records
 from dem.corpora.formats.rows import Table, table_of
 from dem.corpora.labels import type_spellings
@@ -17,7 +17,7 @@ from dem.corpora.model import Corpus
 from dem.corpora.passages import Losses, Passage
 
 TABLES = ("conll", "csv", "xlsx")
-FORMATS = (*TABLES, "doccano", "label-studio", "markdown", "webanno")
+FORMATS = (*TABLES, "doccano", "label-studio", "markdown", "webanno", "tei")
 
 _BY_SUFFIX = {
     **dict.fromkeys((".conll", ".tsv", ".bio", ".iob", ".iob2"), "conll"),
@@ -27,8 +27,11 @@ _BY_SUFFIX = {
     ".xlsm": "xlsx",
     ".jsonl": "doccano",
     ".json": "label-studio",
+    ".xml": "tei",
+    ".tei": "tei",
 }
 _JSON = regex.compile(r'(?:\[\s*)?\{\s*"[^"\t\n]*"\s*:')
+_TEI = regex.compile(r"(?s)(?:<[?!].*?)?<(?:\w+:)?(?:TEI|teiCorpus)\b")
 _OTHER_KINDS = (".xls", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".zip", ".gz")
 _HEAD = 8192
 
@@ -43,6 +46,8 @@ def format_by_opening(text: str) -> str | None:
         return "markdown"
     if opening.startswith(webanno.MAGIC):
         return "webanno"
+    if _TEI.match(opening):
+        return "tei"
     return "doccano" if _JSON.match(opening) else None
 
 
@@ -78,6 +83,8 @@ def read_passages(
         passages = markdown.read(path, encoding, losses)
     elif kind == "webanno":
         passages = webanno.read(path, encoding, losses)
+    elif kind == "tei":
+        passages = tei.read(path, encoding, losses)
     else:
         passages = _from_records(read_records(path, encoding), losses)
     counts = Counter(entity.label for passage in passages for entity in passage.entities)
@@ -89,6 +96,8 @@ def read_texts(path: Path, kind: str, encoding: str) -> list[Passage]:
     """The texts of an annotation tool's file, which need not have been annotated."""
     if kind == "webanno":
         return webanno.read(path, encoding, None)
+    if kind == "tei":
+        return tei.read(path, encoding, Losses())
     return [
         (label_studio if label_studio.is_task(record) else doccano).read_text(record)
         for record in read_records(path, encoding)

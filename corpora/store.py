@@ -98,7 +98,8 @@ def read(name: str, split: str, mapping: Mapping[str, str]) -> Corpus:
     elif entry.spaces_in_tokens:
         corpus = join([corpus_from_rows(path, conll.read_rows_by_last_space(path), {}) for path in paths])
     else:
-        corpus = join([read_file(path, {}) for path in paths])
+        unwanted = {label: meant for label, meant in entry.task.items() if meant == OUTSIDE}
+        corpus = join([read_file(path, unwanted) for path in paths])
     dropped = dict.fromkeys(corpus.types, OUTSIDE) if entry.only_task_types else {}
     return corpus.relabelled({**dropped, **entry.task})
 

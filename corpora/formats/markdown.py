@@ -12,7 +12,7 @@ import regex
 from dem.corpora.errors import DemError
 from dem.corpora.formats.limits import read_whole
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
-from dem.corpora.passages import Cut, Entity, Losses, PageEnd, Passage, paragraphs, placed
+from dem.corpora.passages import Cut, Entity, Losses, PageEnd, Passage, paragraphs, placed, short_heading
 from dem.corpora.tokenize import is_word, locate_tokens
 
 MAGIC = "######OpenITI#"
@@ -22,6 +22,8 @@ MAX_PAGE = 1_000_000  # characters; text further than this from the next page ma
 _HEADER_END = "#META#Header#End#"
 _PAGE = r"PageV(\d{1,4})P(\d{1,6})([ABab]\b)?"
 _PAGES = regex.compile(_PAGE)
+_TITLE = regex.compile(r"#META# *(?:\d+\.BookTITLE|(?i:title)|الكتاب)[ \t]*:+([^\r\n]*)")
+_SECTION_MARK = regex.compile(r"\s*###(?!#) *(\|++(?![A-Z]+\|))?")
 _ENTITY_TAG = regex.compile(r"@(PER|TOP|SOC|SRC|QUR|P|T|S|Q)(\d)(\d{0,6})\b")
 _MARKUP = regex.compile(
     rf"""(?=[#~%@<*$|PmMY!-])(?:
@@ -59,12 +61,6 @@ def with_markup_masked(passage: Passage) -> Passage:
     return replace(passage, masked=mask(passage.text))
 
 
-def heading_level(passage: Passage) -> int:
-    """1 for `### |`, 2 for `### ||` and so on; 0 for anything else."""
-    heading = passage.masked and regex.match(r"### *(\|+)(?![A-Z]+\|)", passage.text)
-    return len(heading[1]) if heading else 0
-
-
 def passages(chunks: Iterable[str], source: str = "", cut: Cut | None = None) -> Iterator[Passage]:
     """The header and each paragraph, which together are the whole text."""
     rest = iter(chunks)
@@ -72,7 +68,19 @@ def passages(chunks: Iterable[str], source: str = "", cut: Cut | None = None) ->
     header, end, body = first.partition(_HEADER_END)
     texts = paragraphs(chain([body if end else first], rest), _PARAGRAPH_END, cut)
     header_length = len(header.removeprefix("\ufeff") + end) if end else 0
-    return _with_pages(placed(chain([header + end] if end else [], texts), source), header_length)
+    raw = placed(chain([header + end] if end else [], texts), source)
+    return _with_pages(raw, header_length, _title(header) if end else "")
+
+
+def _title(header: str) -> str:
+    titles = (title.strip() for title in _TITLE.findall(header))
+    return next((title for title in titles if title not in ("", "NODATA", "NOTGIVEN")), "")
+
+
+def _heading(text: str, masked: str) -> str:
+    """The words on the line of a ### mark, or those that follow if it has only a number."""
+    line = masked[: len(text.lstrip().partition("\n")[0]) + len(text) - len(text.lstrip())]
+    return short_heading(line if any(map(str.isalpha, line)) else masked)
 
 
 def _page_end(marker: regex.Match) -> PageEnd:
@@ -82,15 +90,17 @@ def _page_end(marker: regex.Match) -> PageEnd:
     return PageEnd(marker.start(), volume, f"{page}{marker[3]}" if marker[3] else page)
 
 
-def _with_pages(raw: Iterable[Passage], header_length: int) -> Iterator[Passage]:
+def _with_pages(raw: Iterable[Passage], header_length: int, title: str) -> Iterator[Passage]:
     """A marker ends its page, so each passage waits for the next one."""
-    waiting: deque[tuple[Passage, str, list[PageEnd]]] = deque()
+    waiting: deque[tuple[Passage, str, list[PageEnd], tuple[str, int, int]]] = deque()
+    section, section_number = "", 0
 
     def release(next_end: PageEnd | None) -> Passage:
-        passage, masked, ends = waiting.popleft()
+        passage, masked, ends, outline = waiting.popleft()
         if next_end:
-            ends.append(PageEnd(len(masked), *next_end[1:]))
-        return Passage(passage.text, (), passage.source, passage.line, passage.offset, masked, None, (*ends,))
+            ends.append(PageEnd(len(masked), next_end.volume, next_end.page))
+        place = passage.source, passage.line, passage.offset
+        return Passage(passage.text, (), *place, masked, None, tuple(ends), (), title, *outline)
 
     for passage in raw:
         text, offset = passage.text, passage.offset or 0
@@ -98,7 +108,10 @@ def _with_pages(raw: Iterable[Passage], header_length: int) -> Iterator[Passage]
         ends = list(map(_page_end, _PAGES.finditer(text))) if "PageV" in text else []
         while waiting and (ends or offset - (waiting[0][0].offset or 0) > MAX_PAGE):
             yield release(ends[0] if ends else None)
-        waiting.append((passage, masked, ends))
+        level = 0
+        if "###" in text and (mark := _SECTION_MARK.match(text)):
+            section, section_number, level = _heading(text, masked), section_number + 1, len(mark[1] or "")
+        waiting.append((passage, masked, ends, (section, section_number, level)))
     while waiting:
         yield release(None)
 

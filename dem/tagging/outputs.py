@@ -59,7 +59,7 @@ class OutputFormat:
 def _records(passages: Iterable[Passage]) -> Iterator[dict[str, Any]]:
     for passage in passages:
         if passage.prose.strip():
-            fields = Entity._fields if passage.masked else Entity._fields[:5]
+            fields = Entity._fields if passage.masked or passage.pages else Entity._fields[:5]
             yield {
                 "source": passage.source,
                 "line": passage.line,

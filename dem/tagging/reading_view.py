@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from dem.corpora.arabic.spelling import is_arabic
 from dem.corpora.direction import direction_of
-from dem.corpora.formats.markdown import heading_level
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
 from dem.corpora.passages import Passage
 from dem.corpora.templates import templates
@@ -83,7 +82,7 @@ def _blocks(
 
 
 def _block(passage: Passage, pieces: list[tuple[str, str, Any]], contents: list[_Heading]) -> _Block:
-    level = heading_level(passage) if 0 < len(passage.prose.split()) <= _LONGEST_HEADING else 0
+    level = passage.heading_level if 0 < len(passage.prose.split()) <= _LONGEST_HEADING else 0
     if not level:
         return _Block("p", pieces, keeps_lines=not passage.masked)
     anchor = ""

@@ -38,7 +38,7 @@ class Source:
 
     def check_opening(self) -> None:
         """So that a file that isn't text stops the work before it starts."""
-        if self.path and self.path.is_file() and self.kind != "xlsx":
+        if self.path and self.path.is_file() and self.kind not in ("xlsx", "tei"):
             with self.path.open("rb") as file:
                 refuse_binary(next(_decoded(file, self.encoding, self.name), ""), self.name)
 

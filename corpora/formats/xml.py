@@ -1,0 +1,24 @@
+"""XML, parsed without reaching for any other file."""
+
+from typing import Any
+
+from dem.corpora.errors import DemError
+
+
+def parse_xml(data: bytes, source: object, encoding: str | None = None) -> Any:
+    """The root element. Entities that the file itself defines are expanded, and external ones are errors."""
+    from lxml import etree
+
+    parser = etree.XMLParser(encoding=encoding, resolve_entities="internal", no_network=True)
+    try:
+        return etree.fromstring(data.lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        advice = " Entities from other files are not read." if "Entity" in error.msg else ""
+        raise DemError(
+            f"{source}, line {error.lineno}: this is not valid XML ({error.msg}).{advice}"
+        ) from None
+
+
+def local_name(element: Any) -> str:
+    """Without its namespace. Comments and processing instructions have none."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
