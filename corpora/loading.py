@@ -9,6 +9,7 @@ from typing import Literal
 
 from dem.corpora import store
 from dem.corpora.errors import DemError, unknown_name
+from dem.corpora.guard import note_input
 from dem.corpora.model import Corpus, join
 from dem.corpora.reading import read_file
 from dem.corpora.splitting import sentence_at, with_sentence_breaks, with_whole_entities
@@ -35,7 +36,12 @@ def load_corpus(
     if not isinstance(source, str | PathLike | Corpus):
         raise DemError(f"A corpus is a name, a path or a dem.Corpus, not a {type(source).__name__}.")
     mapping = mapping or {}
-    corpus = source if isinstance(source, Corpus) else _read(fspath(source), role, mapping, encoding)
+    if isinstance(source, Corpus):
+        corpus = source
+        for file in {sentence.source for sentence in corpus}:
+            note_input(Path(file))
+    else:
+        corpus = _read(fspath(source), role, mapping, encoding)
     corpus = corpus.relabelled(mapping)
     if role:
         require_usable(corpus)

@@ -12,6 +12,7 @@ from dem.corpora.errors import DemError
 from dem.corpora.formats import conll, csv, doccano, label_studio, markdown, tei, webanno, xlsx
 from dem.corpora.formats.records import Record, read_records
 from dem.corpora.formats.rows import Table, table_of
+from dem.corpora.guard import note_input
 from dem.corpora.labels import type_spellings
 from dem.corpora.model import Corpus
 from dem.corpora.passages import Losses, Passage
@@ -65,6 +66,7 @@ def format_of(path: Path, encoding: str = "utf-8") -> str | None:
 
 @collector_paused()
 def read_table(path: Path, encoding: str = "utf-8", kind: str | None = None, tagged: bool = True) -> Table:
+    note_input(path)
     match kind or format_by_suffix(path):
         case "xlsx":
             rows = xlsx.read_rows(path)
@@ -125,6 +127,7 @@ def read_file(
     path: Path, mapping: Mapping[str, str], encoding: str = "utf-8", kind: str | None = None
 ) -> Corpus:
     """The file's own sentences and types. `mapping` serves here only to mend broken tags."""
+    note_input(path)
     kind = kind or format_of(path, encoding) or "conll"
     if kind in TABLES:
         return read_table(path, encoding, kind).corpus(mapping)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic
+from dem.corpora.guard import note_input
 from dem.learners.plain import to_plain
 
 FORMAT = 3
@@ -46,6 +47,8 @@ def write_archive(path: Path, kind: str, content: Mapping[str, Any]) -> None:
 
 
 def read_archive(path: Path, kind: str) -> dict[str, Any]:
+    if kind != "cache":  # whose damaged entries are written again
+        note_input(path)
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:

@@ -9,6 +9,7 @@ import numpy as np
 
 from dem.api.outcome import Run
 from dem.corpora.errors import DemError, require_known
+from dem.corpora.guard import guarding
 from dem.corpora.labels import agree_on_types
 from dem.corpora.loading import load_corpus
 from dem.corpora.model import Corpus
@@ -33,6 +34,7 @@ DEFAULT_FOLDS = 5
 _WORTH_PROCESSES = 100_000  # tokens
 
 
+@guarding()
 def combine(
     gold: PathName,
     files: Files,

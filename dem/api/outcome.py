@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 
 from dem.corpora.errors import DemError
+from dem.corpora.guard import guarding, inputs_so_far
 from dem.experiments.report.pages import write_run_report
 from dem.experiments.runs.folder import REPORT, save_run
 from dem.experiments.runs.results import RunResults
@@ -23,6 +24,7 @@ class Run(RunResults):
     """
 
     fitted: Model | Combination | Path | None = None  # or its file, which is opened when it is needed
+    inputs: tuple[Path, ...] = field(default_factory=inputs_so_far, kw_only=True, compare=False)
 
     @cached_property
     def model(self) -> Model:
@@ -45,10 +47,11 @@ class Run(RunResults):
         raise DemError("Only a run from dem.combine has a combination.")
 
     def save(self, folder: str | PathLike[str], force: bool = False) -> None:
-        """Write the run folder. `force` replaces an earlier run, but never other files."""
+        """Write the run folder. `force` replaces an earlier run, but never other files, nor its inputs."""
         writers: dict[str, Callable[[Path], object]] = {REPORT: partial(write_run_report, self)}
         if isinstance(self.fitted, Path):
             writers[MODEL_FILE] = partial(shutil.copyfile, self.fitted)
         elif self.fitted and not self.fitted.why_unsavable():
             writers[MODEL_FILE] = self.fitted.save
-        save_run(self, Path(folder), writers, force)
+        with guarding(self.inputs):
+            save_run(self, Path(folder), writers, force)

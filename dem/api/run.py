@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dem.api.outcome import Run
 from dem.corpora.errors import DemError
+from dem.corpora.guard import guarding
 from dem.corpora.loading import Source
 from dem.experiments.execution.workers import Progress, silent
 from dem.experiments.runs.folder import check_destination
@@ -17,6 +18,7 @@ from dem.training.fitting import Trained, fit_all
 from dem.training.options import Ensembles, Learners, Options, PathName, Predictors, Settings
 
 
+@guarding()
 def run(
     train: Source | Sequence[Source],
     test: Source,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from dem.corpora.errors import DemError
+from dem.corpora.guard import guarding
 from dem.corpora.loading import Source
 from dem.experiments.execution.workers import Progress, silent
 from dem.models.model import Model
@@ -10,6 +11,7 @@ from dem.training.fitting import fit_all
 from dem.training.options import Ensembles, Learners, Options, Predictors, Settings
 
 
+@guarding()
 def train(
     train: Source | Sequence[Source],
     *,

@@ -10,6 +10,9 @@ from typing import Any
 import click
 
 from dem.corpora.errors import DemError
+from dem.corpora.guard import guarding
+
+_STOPS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # by name, as no system has them all
 
 # The summaries stand here so that --help need not import the commands.
 _COMMANDS = {
@@ -47,7 +50,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with guarding():
+                return super().invoke(ctx)
         except DemError as error:
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:
@@ -67,6 +71,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    for stop in signal.Signals:
+        if stop.name in _STOPS and signal.getsignal(stop) != signal.SIG_IGN:  # as nohup has it
+            signal.signal(stop, signal.default_int_handler)  # clean up as after Ctrl-C
     sys.path.append(os.curdir)  # so that module:Class finds a file in the working folder
     cli()

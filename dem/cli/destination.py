@@ -8,16 +8,16 @@ from typing import IO
 
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic, check_new_file
+from dem.corpora.guard import guarding
 
 
-def check_output(out: Path | None, kind: str, force: bool, inputs: Iterable[Path]) -> None:
-    if out is None:
-        if kind == "xlsx":
-            raise DemError("A workbook needs a file. Name one with --out.")
-    elif out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise DemError(f"{out} is also an input, which is never replaced. Name another file.")
-    else:
-        check_new_file(out, force)
+def check_output(out: Path | None, kind: str, force: bool, inputs: Iterable[Path] = ()) -> None:
+    """Inputs are noted as they are read. Those in `inputs` are refused now, before any work."""
+    if out is not None:
+        with guarding(inputs if out.exists() else ()):
+            check_new_file(out, force)
+    elif kind == "xlsx":
+        raise DemError("A workbook needs a file. Name one with --out.")
 
 
 @contextmanager

@@ -43,9 +43,7 @@ def command(texts: tuple[str, ...], out: Path, force: bool, encoding: str, **opt
     Give the result to a learner, as in --set lstm-crf.vectors=FILE.
     """
     check_new_file(out, force)
-    sources = [
-        s for s in find_sources(texts, None, encoding) if not s.path or s.path.resolve() != out.resolve()
-    ]
+    sources = find_sources(texts, None, encoding)
     with showing_progress():
         tokens, words = learn_vectors((p for source in sources for p in _paragraphs(source)), out, **options)
     click.echo(f"Wrote vectors for {words:,} words, from {tokens:,} tokens, to {out}.")

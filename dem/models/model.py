@@ -1,12 +1,13 @@
 """A trained ensemble, and its file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any, overload
 
 from dem.corpora.errors import DemError
+from dem.corpora.guard import guarding, inputs_so_far
 from dem.corpora.passages import Entity
 from dem.learners.archive import read_archive, write_archive
 from dem.learners.plain import why_not_plain
@@ -24,6 +25,7 @@ class Model(Tagger):
     """Trained learners and the ensembles over them, from `dem.train`, `dem.load` or a run."""
 
     info: Mapping[str, Any]  # what it was trained on, and how
+    inputs: tuple[Path, ...] = field(default_factory=inputs_so_far, kw_only=True, compare=False)
 
     def __repr__(self) -> str:
         return f"<Model: {next(iter(self.ensembles))} over {', '.join(self.members)}>"
@@ -58,7 +60,8 @@ class Model(Tagger):
             "io": self.io,
             "info": self.info,
         }
-        write_archive(Path(path), "model", content)
+        with guarding(self.inputs):
+            write_archive(Path(path), "model", content)
 
     def _members(self) -> dict[str, Any]:
         return {

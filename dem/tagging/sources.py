@@ -12,6 +12,7 @@ from typing import IO
 
 from dem.corpora.errors import DemError
 from dem.corpora.formats.limits import refuse_binary
+from dem.corpora.guard import note_input
 from dem.corpora.labels import looks_like_tag
 from dem.corpora.passages import Passage, passage_of
 from dem.corpora.reading import TABLES, format_by_opening, format_of, read_table, read_texts
@@ -122,6 +123,8 @@ def find_sources(arguments: Sequence[str], kind: str | None, encoding: str) -> l
             sources.append(Source(file, name, known, encoding, path.is_dir()))
     for source in sources:
         source.check_opening()
+        if source.path:
+            note_input(source.path)
     return list(dict.fromkeys(sources))
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import inspect
 import json
 import sys
 import sysconfig
@@ -10,7 +11,7 @@ from functools import cache
 from importlib import metadata
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_origin
 
 from dem.corpora.files import sha256
 from dem.experiments.execution.shipped_files import with_files_as
@@ -36,15 +37,27 @@ def versions() -> dict[str, str]:
 def fingerprint(learner: Learner) -> str | None:
     """None if it can't be told, as for a class typed into a notebook; its results are then not cached."""
     cls = type(learner)
+    contents = with_files_as(
+        _open_settings(learner), lambda path, files: [(f.name, sha256(f)) for f in files]
+    )
     try:
-        settings = to_plain(learner.settings())
+        settings, contents = to_plain([learner.settings(), contents])
     except TypeError:
         return None
     code = code_version(cls.__module__)
-    contents = with_files_as(settings, lambda path, files: [(file.name, sha256(file)) for file in files])
     return code and digest(
         cls.__module__, cls.__qualname__, settings, contents, learner.outside_version(), code
     )
+
+
+def _open_settings(learner: Learner) -> dict[str, Any]:
+    """Those that could name a file. A choice such as mode=frozen doesn't, though a folder has that name."""
+    parameters = inspect.signature(type(learner)).parameters
+    return {
+        name: value
+        for name, value in learner.settings().items()
+        if name != "device" and get_origin(parameters[name].annotation) is not Literal
+    }
 
 
 @cache

@@ -6,6 +6,9 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
+from dem.corpora.files import files_in
+from dem.corpora.guard import note_input
+
 
 def _mapped(setting: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(setting, dict):
@@ -26,7 +29,10 @@ def with_files_as(settings: Any, change: Callable[[Path, list[Path]], Any]) -> A
             path.stat()
         except (TypeError, ValueError, OSError, RuntimeError):  # a number, or text that names nothing
             return value
-        return change(path, sorted(filter(Path.is_file, path.rglob("*") if path.is_dir() else [path])))
+        files = [path] if path.is_file() else files_in(path)
+        for file in files:
+            note_input(file)
+        return change(path, files)
 
     return _mapped(settings, one)
 

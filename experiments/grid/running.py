@@ -4,6 +4,7 @@ import json
 import logging
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import Context
 from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic, check_writable
+from dem.corpora.guard import guarding, is_clutter
 from dem.experiments.execution.workers import Progress
 from dem.experiments.grid.plan import Cell, Plan
 from dem.experiments.report.pages import write_run_report
@@ -41,7 +43,7 @@ def claim(folder: Path, plan: Plan, force: bool = False) -> None:
     if marker.is_file():
         if marker.read_bytes() != content and not force:
             raise DemError(f"{folder} holds another experiment. Name a new folder, or give --force.")
-    elif others := [path.name for path in folder.glob("*") if not path.match(f".{MARKER}.*.part")]:
+    elif others := [p.name for p in folder.glob("*") if not (is_clutter(p) or p.match(f".{MARKER}.*.part"))]:
         raise DemError(f"{folder} holds other files, such as {others[0]}. Name a new folder with --out.")
     with atomic(marker) as draft:
         draft.write_bytes(content)
@@ -55,12 +57,13 @@ def claim(folder: Path, plan: Plan, force: bool = False) -> None:
 
 def _finished(folder: Path, key: str | None) -> RunResults | None:
     try:
-        run = read_run(folder)
+        run = Context().run(read_run, folder)  # out of the guard's sight, as it may be replaced
     except DemError:
         return None
     return run if key and run.info.get("cell") == key else None
 
 
+@guarding()
 def _attempt(cell: Cell, folder: Path, prepare: Callable[[Cell], Work]) -> Outcome:
     try:
         work = prepare(cell)

@@ -1,10 +1,9 @@
 """A run on disk. The folder appears whole or not at all, and never in place of other files."""
 
 import json
-import os
 import re
-import shutil
 import time
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic, check_writable
+from dem.corpora.guard import guarding, is_clutter, is_noted, note_output
 from dem.corpora.model import Corpus, Sentence, Span
 from dem.experiments.runs.results import HeldOut, RunResults, System
 from dem.learners.archive import FORMAT, read_archive, write_archive
@@ -23,8 +23,9 @@ _FILES = {RESULTS, TAGS, STORED, REPORT, "model.dem"}
 
 
 def fresh_folder(label: str) -> Path:
-    stem = time.strftime("%Y%m%d-%H%M%S-") + re.sub(r"\W+", "-", label).strip("-")[:60]
-    return Path("runs") / (stem if not (Path("runs") / stem).exists() else f"{stem}-{os.getpid()}")
+    """Its name ends at random, since a shell loop starts several runs in one second."""
+    words = re.sub(r"\W+", "-", label).strip("-")[:60]
+    return Path("runs") / f"{time.strftime('%Y%m%d-%H%M%S')}-{words}-{uuid.uuid4().hex[:4]}"
 
 
 def check_destination(folder: Path, force: bool = False) -> None:
@@ -34,7 +35,8 @@ def check_destination(folder: Path, force: bool = False) -> None:
         raise DemError(f"{folder} is a file. Name a new folder with --out.")
     if folder.resolve() == Path.cwd():
         raise DemError("A run needs a folder of its own, not the working folder. Name a new one with --out.")
-    held = {path.name for path in folder.glob("*")}
+    note_output(folder)
+    held = {path.name for path in folder.glob("*") if not is_clutter(path)}
     others = sorted(held - _FILES if STORED in held else held)
     if others:
         raise DemError(f"{folder} holds other files, such as {others[0]}. Name a new folder with --out.")
@@ -47,8 +49,9 @@ def save_run(
 ) -> None:
     """`extras` are the writers of further files, by file name."""
     folder = folder.resolve()
-    replaced = folder.with_name(f".{folder.name}.{os.getpid()}.replaced")
-    try:
+    with guarding():
+        if not is_noted(folder):
+            check_destination(folder, force)
         with atomic(folder) as draft:
             draft.mkdir()
             results = {"format": FORMAT, **run.info, "headline": run.headline, "scores": run.scores}
@@ -57,14 +60,6 @@ def save_run(
             write_archive(draft / STORED, "run", _state(run))
             for name, write in extras.items():
                 write(draft / name)
-            check_destination(folder, force)
-            if folder.exists():
-                folder.rename(replaced)
-    finally:
-        if replaced.exists() and folder.exists():
-            shutil.rmtree(replaced)
-        elif replaced.exists():
-            replaced.rename(folder)
 
 
 def _tag_lines(run: RunResults) -> Iterator[str]:
