@@ -79,9 +79,9 @@ def headline_level(io: bool) -> Level:
     return "token" if io else "span"
 
 
-def gap_closed(system: float, best_learner: float, oracle: float) -> float | None:
-    """The share of the distance from the best learner to the oracle that a system covers."""
-    return (system - best_learner) / (oracle - best_learner) if oracle > best_learner else None
+def gap_closed(system: float, rival: float, oracle: float) -> float | None:
+    """The share of the distance from its rival to the oracle that a system covers."""
+    return (system - rival) / (oracle - rival) if oracle > rival else None
 
 
 def confusion(gold: Prediction, predicted: Prediction) -> NDArray:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from dem.corpora.errors import DemError, require_known
 from dem.experiments.analysis import comparison
+from dem.experiments.analysis.findings import findings
 from dem.experiments.analysis.replicates import Bootstrapped, Counted
+from dem.experiments.analysis.resampling import RESAMPLES
 from dem.experiments.analysis.result import Analysis
-from dem.experiments.analysis.statistics import RESAMPLES
 from dem.experiments.analysis.tables import filled
 from dem.experiments.execution.workers import Progress, Workers, silent
 from dem.experiments.runs.results import RunResults
@@ -70,12 +71,15 @@ def compare(
 
     alone, together = resampled(opened)
     samples = list(dict.fromkeys([*alone, *together]))
+    tests = comparison.tests_table(samples, rivals)
+    scores = comparison.scores_table(samples, tests)
     tables = {
-        "scores": comparison.scores_table(samples),
-        "tests": comparison.tests_table(samples, rivals),
+        "scores": scores,
+        "grid": comparison.grid_table(together, scores),
+        "tests": tests,
         "between": comparison.between_table(together if len(together) > 1 else alone),
     }
-    findings = comparison.findings(samples, tables["tests"])
+    said = findings(samples, tests)
     if ablate or ensemble:
         name = chosen_ensemble(next(iter(opened.values())), ensemble)
         workers = Workers(jobs, threads, scheduler)
@@ -85,7 +89,7 @@ def compare(
             for label, run in opened.items()
         }
         tables["ablation"] = comparison.ablation_table(resampled(refitted)[1])
-        findings += [
+        said += [
             f"{label}: fitted again, the whole of {name} doesn't tag as it did in the run, so its code has "
             "changed since. The ablation is of the new fit."
             for label, run in opened.items()
@@ -93,11 +97,11 @@ def compare(
         ]
     if len(texts := comparison.by_text(alone)) > 1:
         firsts = "; ".join(sample.label for sample, *_ in texts)
-        findings.append(
+        said.append(
             f"Runs whose test text or gold labels differ are not tested against each other: {firsts}."
         )
     about = {
         label: {"test": run.test.name, "sentences": len(run.test), "tokens": run.test.token_count}
         for label, run in opened.items()
     }
-    return Analysis(filled(tables), findings, {"runs": about, "resamples": resamples, "seed": seed})
+    return Analysis(filled(tables), said, {"runs": about, "resamples": resamples, "seed": seed})

@@ -8,14 +8,14 @@ from dem.api.compare import compare
 from dem.cli.common import seed_option, worker_options
 from dem.cli.display import showing_progress
 from dem.cli.results import scope_options, with_output
+from dem.experiments.analysis.resampling import RESAMPLES
 from dem.experiments.analysis.result import Analysis
-from dem.experiments.analysis.statistics import RESAMPLES
 
 
 @click.command()
 @click.argument("runs", nargs=-1, required=True, metavar="RUN...")
 @scope_options
-@click.option("--against", default="", metavar="A,B", help="[default: the best learner and static ensemble]")
+@click.option("--against", default="", metavar="A,B", help="[default: the best learner or static ensemble]")
 @click.option("--ablate", is_flag=True, help="Fit an ensemble again without each predictor and each learner.")
 @click.option("--ensemble", metavar="NAME", help="The one to ablate. [default: the first with predictors]")
 @click.option("--resamples", default=RESAMPLES, show_default=True, help="For the bootstrap.")

@@ -8,8 +8,9 @@ from rich import box, progress
 from rich.console import Console
 from rich.table import Table
 
+from dem.experiments.analysis.tables import shown
 from dem.experiments.execution.workers import Progress
-from dem.experiments.runs.results import RunResults
+from dem.experiments.runs.results import STATIC, RunResults
 
 
 def console(stderr: bool = False) -> Console:
@@ -38,21 +39,39 @@ def print_table(
 
 
 def print_scores(run: RunResults) -> None:
+    from dem.experiments.analysis.run_tables import run_verdicts  # slow, and most commands print no scores
+
     measures = ("precision", "recall", "f1", "macro_f1")
+    rival = str(run.best(*STATIC))
 
     def row(name: str) -> list[str]:
         figures = run.scores[name]
-        gap = figures.get("gap_closed")
         cells = [percent(figures[level][measure]) for level in ("token", "span") for measure in measures]
-        return [name, *cells, "" if gap is None else f"{round(100 * gap)}%"]
+        if "gap_closed" not in figures:
+            return [name, *cells, "", ""]
+        margin = figures[run.headline]["f1"] - run.scores[rival][run.headline]["f1"]
+        return [name, *cells, f"{100 * margin:+z.1f}", shown(figures["gap_closed"], "share")]
 
-    header = ["system", "token\nP", "R", "F1", "macro", "span\nP", "R", "F1", "macro", "gap\nclosed"]
+    header = [
+        "system",
+        "token\nP",
+        "R",
+        "F1",
+        "macro",
+        "span\nP",
+        "R",
+        "F1",
+        "macro",
+        "margin",
+        "gap\nclosed",
+    ]
     print_table(header, [map(row, run.named(kind)) for kind in ("learner", "static", "dynamic", "oracle")])
     out = console()
     out.print(
-        f"\nGap closed: from the best learner ({run.best('learner')}) to the oracle, in {run.headline} F1."
+        f"\nMargin and gap closed: from the best static system ({rival}), in {run.headline} F1. "
+        "The gap ends at the oracle, which is right wherever any learner is."
     )
-    for note in run.info.get("notes", ()):
+    for note in (*run_verdicts(run), *run.info.get("notes", ())):
         out.print(note)
 
 

@@ -6,13 +6,13 @@ from itertools import combinations
 from math import inf
 from typing import Any
 
+from dem.experiments.analysis.findings import BEST_STATIC, caveats
 from dem.experiments.analysis.replicates import Replicates
 from dem.experiments.analysis.statistics import ALPHA, Estimate, holm
-from dem.experiments.analysis.tables import Column, Row, Table, shown
-from dem.experiments.runs.results import Kind
+from dem.experiments.analysis.tables import BETTER, TIE, UNTESTED, WORSE, Column, Mark, Row, Table
+from dem.experiments.runs.results import STATIC, Kind
 from dem.learners.scores import LEVELS, gap_closed
 
-BETTER, WORSE, TIE, UNTESTED = "better", "worse", "not significant", "too few folds to test"
 CONTESTANTS: tuple[Kind, ...] = ("learner", "static", "dynamic")
 ENTITY_COUNTS = {**{str(count): (count, count) for count in range(1, 6)}, ">5": (6, inf)}
 
@@ -35,8 +35,14 @@ def _f1(groups: Sequence[Replicates]) -> str:
     return " or ".join(dict.fromkeys(group.level for group in groups)) + " F1"
 
 
+def _f1_title(groups: Sequence[Replicates]) -> str:
+    return _f1(groups).capitalize().replace("f1", "F1")
+
+
 def _method(groups: Sequence[Replicates]) -> str:
-    return max((group.method for group in groups), key=len)
+    methods = dict.fromkeys(group.method for group in groups)
+    fullest = [one for one in methods if not any(other != one and other.startswith(one) for other in methods)]
+    return f"Intervals and tests: {'; '.join(fullest)}."
 
 
 def _tested(family: Sequence[tuple[Row, Estimate]]) -> list[Row]:
@@ -51,7 +57,7 @@ def _tested(family: Sequence[tuple[Row, Estimate]]) -> list[Row]:
 
 
 def _score_rows(group: Replicates) -> Iterator[Row]:
-    learner, oracle = group.best("learner"), group.best("oracle")
+    rival, oracle = group.best(*STATIC), group.best("oracle")
     for name, kind in group.kinds.items():
         f1, low, high, _ = group.estimate(name)
         row: dict[str, Any] = {"run": group.label, "system": name, "kind": kind, "level": group.level}
@@ -59,12 +65,37 @@ def _score_rows(group: Replicates) -> Iterator[Row]:
         row |= {"low": low, "high": high, "runs": len(group.runs), "sd": None, "gap_closed": None}
         if len(group.runs) > 1:
             row["sd"] = float(group.values(name).std(ddof=1))
-        if learner and oracle and kind in ("static", "dynamic"):
-            row["gap_closed"] = gap_closed(f1, group.mean(learner), group.mean(oracle))
-        yield row
+        if rival and oracle and kind in ("static", "dynamic"):
+            row["gap_closed"] = gap_closed(f1, group.mean(rival), group.mean(oracle))
+        yield row | {"shared_sentences": group.overlap.shared}
 
 
-def scores_table(groups: Sequence[Replicates]) -> Table:
+def first_tests(tests: Sequence[Row]) -> dict[tuple[str, str], Row]:
+    """By run and system, the test against that run's first rival."""
+    rivals = {row["run"]: row["against"] for row in reversed(tests)}
+    return {(row["run"], row["system"]): row for row in tests if row["against"] == rivals[row["run"]]}
+
+
+def _score_marks(rows: Sequence[Row], tests: Table) -> Iterator[Mark]:
+    """The best of each run in each measure, as printed and with the oracle aside; and the verdicts on F1."""
+    verdicts = {key: row["verdict"] for key, row in first_tests(tests.rows).items()}
+    contestants = [(index, row) for index, row in enumerate(rows) if row["kind"] in CONTESTANTS]
+    for key in ("precision", "recall", "f1", "macro_f1", *(f"{level}_f1" for level in LEVELS)):
+        highest = {row["run"]: row[key] for _, row in sorted(contestants, key=lambda pair: pair[1][key])}
+        for index, row in contestants:
+            best = round(row[key], 4) == round(highest[row["run"]], 4)
+            verdict = verdicts.get((row["run"], row["system"])) if key == "f1" else None
+            if best or verdict in (BETTER, WORSE):
+                yield Mark(index, key, best, verdict)
+
+
+def _rival(tests: Table) -> str:
+    firsts = first_tests(tests.rows).values()
+    names = (f"the {BEST_STATIC} system" if row["role"] == BEST_STATIC else row["against"] for row in firsts)
+    return " or ".join(dict.fromkeys(names))
+
+
+def scores_table(groups: Sequence[Replicates], tests: Table) -> Table:
     levels = {group.level for group in groups}
     columns = [
         *_run_column(groups),
@@ -83,24 +114,48 @@ def scores_table(groups: Sequence[Replicates]) -> Table:
     rows = [row for group in groups for row in _score_rows(group)]
     notes = [_method(groups)]
     if any(row["gap_closed"] is not None for row in rows):
-        notes.append("Gap closed: the share of the way from the best learner to the oracle.")
-    return Table(f"Scores by {' or '.join(sorted(levels))}", columns, rows, notes, ("run", "kind"))
+        notes.append(
+            "Gap closed: the share of the way from the best static system (a learner or a static ensemble) "
+            "to the oracle, which is right wherever any learner is."
+        )
+    title, marks = f"Scores by {' or '.join(sorted(levels))}", list(_score_marks(rows, tests))
+    return Table(title, columns, rows, [*notes, *caveats(groups)], ("run", "kind"), marks, _rival(tests))
+
+
+def grid_table(groups: Sequence[Replicates], scores: Table) -> Table:
+    """The F1 of `scores` as systems × runs. A single run needs none."""
+    labels = [group.label for group in groups] if len(groups) > 1 else []
+    kept = {index: row for index, row in enumerate(scores.rows) if row["run"] in labels}
+    kinds, by_system = (*CONTESTANTS, "oracle"), dict[str, dict[str, Any]]()
+    for row in sorted(kept.values(), key=lambda row: kinds.index(row["kind"])):
+        line = by_system.setdefault(row["system"], {"system": row["system"], "kind": row["kind"]})
+        line |= {f"f1_{row['run']}": row["f1"], f"sd_{row['run']}": row["sd"]}
+    place = {name: index for index, name in enumerate(by_system)}
+    marks = [
+        mark._replace(row=place[kept[mark.row]["system"]], key=f"f1_{kept[mark.row]['run']}")
+        for mark in scores.marks
+        if mark.key == "f1" and mark.row in kept
+    ]
+    columns = [_SYSTEM, *(Column(f"f1_{label}", label, "percent", spread=f"sd_{label}") for label in labels)]
+    notes = [_method(groups), *caveats(groups)]
+    if any(len(group.runs) > 1 for group in groups):
+        notes.insert(0, "Means and standard deviations over seeds or folds.")
+    if len({group.level for group in groups}) > 1:
+        notes.insert(0, f"By token: {'; '.join(g.label for g in groups if g.level == 'token')}.")
+    title = f"{_f1_title(groups)} of each system in each run"
+    return Table(title, columns, list(by_system.values()), notes, ("kind",), marks, scores.rival)
 
 
 def _pairs(group: Replicates, against: Sequence[str]) -> Iterator[tuple[str, str, str]]:
     """Each system to test, its rival, and why that is the rival."""
-    rivals: list[tuple[str | None, str, Sequence[Kind]]] = [
-        (name, "chosen", CONTESTANTS) for name in against if name in group.kinds
-    ] or [
-        (group.best("learner"), "best learner", CONTESTANTS),
-        (group.best("static"), "best static", ("static", "dynamic")),
-    ]
-    for rival, role, kinds in rivals:
-        yield from ((name, rival, role) for name in group.named(*kinds) if rival and name != rival)
+    chosen = [name for name in against if name in group.kinds]
+    for rival in chosen or [str(group.best(*STATIC))]:
+        role = "chosen" if chosen else BEST_STATIC
+        yield from ((name, rival, role) for name in group.named(*CONTESTANTS) if name != rival)
 
 
 def tests_table(groups: Sequence[Replicates], against: Sequence[str] = ()) -> Table:
-    """Against the named systems; by default, the best learner and the best static ensemble."""
+    """Against the named systems; by default, the best of the learners and static ensembles."""
     rows: list[Row] = []
     for group in groups:
         family = [
@@ -110,10 +165,10 @@ def tests_table(groups: Sequence[Replicates], against: Sequence[str] = ()) -> Ta
             )
             for name, rival, role in _pairs(group, against)
         ]
-        rows += _tested(family)
+        rows += [{**row, "shared_sentences": group.overlap.shared} for row in _tested(family)]
     columns = [*_run_column(groups), _SYSTEM, Column("against", "against"), Column("role", "as"), *_TEST]
     note = f"{_CORRECTED} for all the tests of its run. Intervals are not corrected."
-    return Table(f"Differences in {_f1(groups)}", columns, rows, [note], ("run", "against"))
+    return Table(f"Differences in {_f1(groups)}", columns, rows, [note, *caveats(groups)], ("run", "against"))
 
 
 def by_text(groups: Sequence[Replicates]) -> list[list[Replicates]]:
@@ -189,31 +244,5 @@ def entities_table(groups: Sequence[Replicates]) -> Table:
     columns = [*_run_column(groups), _SYSTEM, *(Column(f"f1_{g}", g, "percent") for g in ENTITY_COUNTS)]
     sizes = {", ".join(f"{row[f'sentences_{size}']:,}" for size in ENTITY_COUNTS) for row in rows}
     notes = [f"Sentences scored in these groups: {sizes.pop()}."] if len(sizes) == 1 else []
-    title = f"{_f1(groups).capitalize().replace('f1', 'F1')} by the number of gold entities in a sentence"
+    title = f"{_f1_title(groups)} by the number of gold entities in a sentence"
     return Table(title, columns, rows, notes, ("run",))
-
-
-def findings(groups: Sequence[Replicates], tests: Table) -> list[str]:
-    """In words, how each run's best dynamic ensemble fares; without one, its best other system."""
-    sentences = []
-    for group in groups:
-        rows = [row for row in tests.rows if row["run"] == group.label]
-        tested = dict.fromkeys(row["system"] for row in rows)
-        subject = max(tested, key=lambda n: (CONTESTANTS.index(group.kinds[n]), group.mean(n)), default=None)
-        lead = f"{group.label}: " if len(groups) > 1 else ""
-        sentences += [lead + _in_words(row, group.level) for row in rows if row["system"] == subject]
-    return sentences
-
-
-def _in_words(row: Row, level: str) -> str:
-    roles = {"best learner": "the best learner, ", "best static": "the best static ensemble, "}
-    rival = roles.get(row["role"], "") + row["against"]
-    figures = f"{shown(row['difference'], 'points')} {level} F1"
-    if row["verdict"] == UNTESTED:
-        return f"{row['system']} can't be tested against {rival} ({figures}): too few folds finished."
-    relation = (
-        "not significantly different from"
-        if row["verdict"] == TIE
-        else f"significantly {row['verdict']} than"
-    )
-    return f"{row['system']} is {relation} {rival} ({figures}; corrected p {shown(row['p_corrected'], 'p')})."

@@ -1,4 +1,4 @@
-"""Systems' scores with their uncertainty: by a bootstrap over sentences, or over the folds of a corpus."""
+"""Systems' scores with their uncertainty: by a bootstrap of the text, or over the folds of a corpus."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
@@ -9,15 +9,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dem.experiments.analysis.statistics import (
+from dem.experiments.analysis.resampling import (
     RESAMPLES,
-    Estimate,
-    corrected_t,
-    paired_bootstrap,
-    percentile_interval,
+    Resampled,
+    Units,
+    estimate,
+    paired_test,
     resampled_f1,
 )
-from dem.experiments.runs.results import Kind, RunResults
+from dem.experiments.analysis.statistics import Estimate, corrected_t
+from dem.experiments.runs.results import Kind, Overlap, RunResults
 from dem.learners.scores import LEVELS, Level, ratios, tally
 
 
@@ -31,6 +32,9 @@ class Counted:
     counts: Mapping[str, NDArray]  # by system: sentences × (correct, predicted, gold)
     figures: Mapping[str, Mapping[str, float]]
     entities: NDArray  # in each sentence
+    units: Units
+    overlap: Overlap
+    lacks_fair_baselines: bool
 
     @classmethod
     def of(cls, run: RunResults, level: Level | None = None) -> "Counted":
@@ -44,7 +48,10 @@ class Counted:
             figures[name] |= {f"{one}_f1": tallies[one].f1 for one in LEVELS}
         text = hash((run.test.io, *((sentence.tokens, sentence.spans) for sentence in run.test)))
         kinds = {name: system.kind for name, system in run.systems.items()}
-        return cls(text, level, kinds, counts, figures, np.array([len(s.spans) for s in run.test]))
+        entities, units = np.array([len(s.spans) for s in run.test]), Units.of(run.test.sentences)
+        return cls(
+            text, level, kinds, counts, figures, entities, units, run.overlap, run.lacks_fair_baselines
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +89,11 @@ class Replicates(ABC):
     @property
     @abstractmethod
     def method(self) -> str:
-        """Where its intervals and tests come from, in a sentence."""
+        """Where its intervals and tests come from."""
+
+    @property
+    @abstractmethod
+    def overlap(self) -> Overlap: ...
 
     @abstractmethod
     def estimate(self, name: str) -> Estimate: ...
@@ -114,23 +125,34 @@ class Bootstrapped(Replicates):
     @property
     def method(self) -> str:
         seeds = " and, for a mean, of the seeds" if len(self.runs) > 1 else ""
-        return f"Intervals and tests: {self.resamples:,} paired bootstrap resamples of the sentences{seeds}."
+        return f"{self.resamples:,} paired bootstrap resamples of {self._units}{seeds}"
+
+    @property
+    def overlap(self) -> Overlap:
+        return max(run.overlap for run in self.runs)
+
+    @property
+    def _units(self) -> Units:
+        return self.runs[0].units
 
     def _counts(self, name: str) -> NDArray:
         return np.stack([run.counts[name] for run in self.runs])
 
+    def _resample(self, counts: Sequence[NDArray]) -> list[Resampled]:
+        return resampled_f1(np.stack(counts, axis=2), self._units, self.resamples, self.seed)
+
     @cached_property
-    def _resampled(self) -> dict[str, NDArray]:
-        counts = np.stack([self._counts(name) for name in self.kinds], axis=2)
-        return dict(zip(self.kinds, resampled_f1(counts, self.resamples, self.seed).T, strict=True))
+    def _resampled(self) -> dict[str, Resampled]:
+        return dict(zip(self.kinds, self._resample([*map(self._counts, self.kinds)]), strict=True))
 
     def estimate(self, name: str) -> Estimate:
-        return percentile_interval(self.mean(name), self._resampled[name])
+        return estimate(self._resampled[name], self._units).as_score()
 
     def difference(self, name: str, other: Self, rival: str) -> Estimate:
         differing = (self._counts(name).mean(axis=0) != other._counts(rival).mean(axis=0)).any(axis=1)
-        resampled = self._resampled[name] - other._resampled[rival]
-        return paired_bootstrap(self.mean(name) - other.mean(rival), resampled, int(differing.sum()))
+        # Another run may have read the same text from other files, so it is redrawn by this one's units.
+        theirs = self._resampled[rival] if other is self else self._resample([other._counts(rival)])[0]
+        return paired_test(self._resampled[name].less(theirs), self._units, int(differing.sum()))
 
     def part(self, name: str, fewest: int, most: float) -> tuple[float, float]:
         parts = np.stack([_part(run, name, fewest, most) for run in self.runs])
@@ -149,14 +171,18 @@ class CrossValidated(Replicates):
 
     @property
     def method(self) -> str:
-        return f"Intervals and tests: the corrected resampled t-test, with {self.folds} contiguous folds."
+        return f"the corrected resampled t-test, with {self.folds} contiguous folds"
+
+    @property
+    def overlap(self) -> Overlap:
+        overlaps = [run.overlap for run in self.runs]
+        return Overlap(sum(one.shared for one in overlaps), sum(one.sentences for one in overlaps))
 
     def _tested(self, values: NDArray) -> Estimate:
         return corrected_t(values, 1 / (self.folds - 1))
 
     def estimate(self, name: str) -> Estimate:
-        value, low, high, _ = self._tested(self.values(name))
-        return Estimate(value, low and max(low, 0.0), high and min(high, 1.0))
+        return self._tested(self.values(name)).as_score()
 
     def difference(self, name: str, other: Self, rival: str) -> Estimate:
         return self._tested(self.values(name) - other.values(rival))

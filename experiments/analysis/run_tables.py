@@ -1,6 +1,7 @@
 """All the score tables of one run, for its report and for export."""
 
 from dem.experiments.analysis import comparison
+from dem.experiments.analysis.findings import findings, unfairness, verdicts
 from dem.experiments.analysis.replicates import Bootstrapped, Counted
 from dem.experiments.analysis.result import Analysis
 from dem.experiments.analysis.tables import Column, Table, filled
@@ -27,10 +28,16 @@ def _types_table(run: RunResults, level: Level) -> Table:
 
 def score_tables(run: RunResults, level: Level | None = None) -> Analysis:
     groups = [Bootstrapped(run.test.name, [Counted.of(run, level)])]
+    tests = comparison.tests_table(groups)
     tables = {
-        "scores": comparison.scores_table(groups),
-        "tests": comparison.tests_table(groups),
+        "scores": comparison.scores_table(groups, tests),
+        "tests": tests,
         "types": _types_table(run, groups[0].level),
         "entities": comparison.entities_table(groups),
     }
-    return Analysis(filled(tables), comparison.findings(groups, tables["tests"]))
+    return Analysis(filled(tables), findings(groups, tests))
+
+
+def run_verdicts(run: RunResults) -> list[str]:
+    groups = [Bootstrapped(run.test.name, [Counted.of(run)])]
+    return [*verdicts(groups, comparison.tests_table(groups)), *unfairness(groups)]

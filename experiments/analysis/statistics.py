@@ -7,11 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtr, stdtrit
 
-from dem.learners.scores import ratios
-
 ALPHA = 0.05
-RESAMPLES = 10_000
-_BATCH_CELLS = 1 << 20
 _ROUNDING = 1e-6  # confidences are float32, so a constant may vary by this share of itself
 
 
@@ -23,6 +19,10 @@ class Estimate(NamedTuple):
     high: float | None = None
     p: float | None = None
 
+    def as_score(self) -> "Estimate":
+        """Its interval cut to what a score can be."""
+        return Estimate(self.value, self.low and max(self.low, 0.0), self.high and min(self.high, 1.0))
+
 
 class Correlation(NamedTuple):
     r: float | None
@@ -30,37 +30,10 @@ class Correlation(NamedTuple):
     n: int
 
 
-def resampled_f1(counts: NDArray, resamples: int = RESAMPLES, seed: int = 0) -> NDArray:
-    """Resamples × systems, from counts of runs × sentences × systems × (correct, predicted, gold).
-
-    Each is the mean F1 of redrawn runs on redrawn sentences. Equal seeds and sizes give equal draws,
-    so the results of separate calls are paired.
-    """
-    runs, sentences, systems, _ = counts.shape
-    table = counts.transpose(1, 0, 2, 3).reshape(sentences, -1).astype(np.float64)
-    random, step = np.random.default_rng([seed, 0]), max(1, _BATCH_CELLS // sentences)
-    totals = []
-    for start in range(0, resamples, step):
-        drawn = random.integers(sentences, size=(min(step, resamples - start), sentences), dtype=np.int32)
-        totals.append(np.array([np.bincount(row, minlength=sentences) for row in drawn], float) @ table)
-    f1 = ratios(np.concatenate(totals).reshape(resamples, runs, systems, 3))[2]
-    drawn_runs = np.random.default_rng([seed, 1]).integers(runs, size=(resamples, runs, 1))
-    return np.take_along_axis(f1, drawn_runs, axis=1).mean(axis=1)
-
-
-def percentile_interval(value: float, resampled: NDArray) -> Estimate:
-    return Estimate(value, *np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2]).tolist())
-
-
-def paired_bootstrap(difference: float, resampled: NDArray, differing: int) -> Estimate:
-    """p is the share of resampled differences that stray from the observed one by its own size or more.
-
-    A bootstrap is too sure of a few sentences, so p is never below the least that a sign test could give
-    on the `differing` ones.
-    """
-    as_far = np.count_nonzero(np.abs(resampled - difference) >= abs(difference) - 1e-12)
-    p = max((as_far + 1) / (len(resampled) + 1), 2.0 ** (1 - differing))
-    return percentile_interval(difference, resampled)._replace(p=min(float(p), 1.0))
+def student_t(value: float, error: float, freedom: float) -> Estimate:
+    reach = error * float(stdtrit(freedom, 1 - ALPHA / 2))
+    p = 2 * float(stdtr(freedom, -abs(value) / error)) if error else float(value == 0)
+    return Estimate(value, value - reach, value + reach, p)
 
 
 def corrected_t(values: ArrayLike, test_to_train: float) -> Estimate:
@@ -70,9 +43,7 @@ def corrected_t(values: ArrayLike, test_to_train: float) -> Estimate:
     if not freedom:
         return Estimate(mean)
     error = float(np.sqrt((1 / len(sample) + test_to_train) * sample.var(ddof=1)))
-    reach = error * float(stdtrit(freedom, 1 - ALPHA / 2))
-    p = 2 * float(stdtr(freedom, -abs(mean) / error)) if error else float(mean == 0)
-    return Estimate(mean, mean - reach, mean + reach, p)
+    return student_t(mean, error, freedom)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

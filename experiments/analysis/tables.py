@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 Row = Mapping[str, Any]
 UNDEFINED = "undefined"
+BETTER, WORSE, TIE, UNTESTED = "better", "worse", "not significant", "too few folds to test"
 
 _STYLES: dict[str, Callable[[Any], str]] = {
     "text": str,
@@ -30,10 +31,22 @@ class Column(NamedTuple):
     heading: str
     style: str = "text"
     until: str | None = None  # for an interval, the key of its upper end
+    spread: str | None = None  # the key of a standard deviation, to show after it
 
     def cell(self, row: Row) -> str:
         text = shown(row.get(self.key), self.style)
+        if self.spread and row.get(self.spread) is not None:
+            return f"{text} ± {shown(row[self.spread], self.style)}"
         return f"{text} to {shown(row[self.until], self.style)}" if self.until and text else text
+
+
+class Mark(NamedTuple):
+    """A score that a paper would single out."""
+
+    row: int
+    key: str
+    best: bool
+    verdict: str | None  # against the table's rival
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,8 @@ class Table:
     rows: Sequence[Row]  # scores are fractions, and None is undefined
     notes: Sequence[str] = ()
     grouped_by: Sequence[str] = ()  # keys whose change starts a new block of rows
+    marks: Sequence[Mark] = ()
+    rival: str = ""  # what the marks' verdicts are against
 
     @property
     def visible(self) -> list[Column]:

@@ -14,9 +14,10 @@ from dem.corpora.files import atomic
 from dem.corpora.model import OUTSIDE
 from dem.experiments.analysis import comparison
 from dem.experiments.analysis.correlation import correlations, predictors_of
+from dem.experiments.analysis.findings import findings
 from dem.experiments.analysis.replicates import Bootstrapped, Counted, CrossValidated, Replicates
 from dem.experiments.analysis.result import Analysis
-from dem.experiments.analysis.tables import Column, Row, Table, filled
+from dem.experiments.analysis.tables import Column, Mark, Row, Table, filled
 from dem.experiments.grid.plan import Cell, Plan
 from dem.experiments.grid.running import CELLS, Outcome
 from dem.experiments.report.pages import write_experiment_report
@@ -79,7 +80,6 @@ def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Experiment:
     counted: dict[str, list[Counted]] = {}
     firsts: dict[str, RunResults] = {}
     cells: list[dict[str, Any]] = []
-    shared = Counter[str]()
     for cell, run, reused, error in outcomes:
         place = {"folder": f"{CELLS}/{cell.folder}" if run else None, "reused": reused, "error": error}
         cells.append({"run": cell.label, "cell": cell.replicate, **place})
@@ -87,35 +87,29 @@ def summarise(plan: Plan, outcomes: Iterable[Outcome]) -> Experiment:
             counted.setdefault(cell.label, []).append(Counted.of(run, plan.level))
             if plan.correlate or plan.examples:
                 firsts.setdefault(cell.label, replace(run, held_out=None))
-            shared[cell.label] += run.info["data"]["shared_sentences"]
     by_label = {cell.label: cell for cell in plan.cells}
     groups = [_replicates(by_label[label], runs) for label, runs in counted.items()]
-    tables, findings = {}, []
+    tables, said = {}, []
     if groups:
+        tests = comparison.tests_table(groups, plan.against)
+        scores = comparison.scores_table(groups, tests)
         tables = {
-            "scores": comparison.scores_table(groups),
-            "tests": comparison.tests_table(groups, plan.against),
+            "scores": scores,
+            "grid": comparison.grid_table(groups, scores),
+            "tests": tests,
             "between": comparison.between_table(groups),
             "wins": comparison.wins_table(groups),
             "entities": comparison.entities_table(groups),
         }
-        findings = comparison.findings(groups, tables["tests"])
+        said = findings(groups, tests)
     if plan.correlate:
         tables |= _correlation_tables(firsts, plan)
     if plan.examples and (having := {label: r for label, r in firsts.items() if plan.examples in r.systems}):
         tables["examples"] = _examples(plan.examples, having)
-    findings += [
-        f"{label}: {count:,} test sentences, counted over its cells, also occur in the training data."
-        for label, count in (+shared).items()
-    ]
     if failed := [{key: cell[key] for key in ("run", "cell", "error")} for cell in cells if cell["error"]]:
         tables["failed"] = Table("Failed cells", [Column(key, key) for key in failed[0]], failed)
-        findings.append(
-            f"{len(failed):,} of the {len(cells):,} cells failed, and are left out of every figure."
-        )
-    return Experiment(
-        filled(tables), findings, {"experiment": plan.name, "title": plan.title, "cells": cells}
-    )
+        said.append(f"{len(failed):,} of the {len(cells):,} cells failed, and are left out of every figure.")
+    return Experiment(filled(tables), said, {"experiment": plan.name, "title": plan.title, "cells": cells})
 
 
 def write_results(result: Experiment, folder: Path) -> None:
@@ -130,14 +124,17 @@ def write_results(result: Experiment, folder: Path) -> None:
         write_experiment_report(result, draft)
 
 
+def _stored_table(layout: Mapping[str, Any], rows: list[Row]) -> Table:
+    columns = [Column(*column) for column in layout["columns"]]
+    marks = [Mark(*mark) for mark in layout.get("marks", ())]
+    return Table(**{**layout, "columns": columns, "marks": marks, "rows": rows})
+
+
 def read_results(folder: Path) -> Experiment:
     try:
         stored = json.loads((folder / RESULTS).read_bytes())
-        rows, findings = stored.pop("tables"), stored.pop("findings")
-        tables = {
-            name: Table(**layout | {"columns": [Column(*c) for c in layout["columns"]], "rows": rows[name]})
-            for name, layout in stored.pop("layouts").items()
-        }
+        rows, said = stored.pop("tables"), stored.pop("findings")
+        tables = {name: _stored_table(layout, rows[name]) for name, layout in stored.pop("layouts").items()}
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         raise DemError(f"{folder} has no whole {RESULTS}. Run its experiment again to write it.") from None
-    return Experiment(tables, findings, stored)
+    return Experiment(tables, said, stored)

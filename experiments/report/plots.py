@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil, floor
 from typing import Any
 
+from dem.experiments.analysis.comparison import first_tests
 from dem.experiments.analysis.tables import Row, shown
 
 _STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
@@ -44,8 +45,8 @@ class Axis:
 
 def interval_plots(scores: Sequence[Row], tests: Sequence[Row]) -> list[dict[str, Any]]:
     """For each run, its systems' F1 beside their differences from its first rival. Runs share axes."""
-    rivals = {row["run"]: row["against"] for row in reversed(tests)}
-    tested = {(row["run"], row["system"]): row for row in tests if row["against"] == rivals[row["run"]]}
+    tested = first_tests(tests)
+    rivals = {run: row["against"] for (run, _), row in tested.items()}
     left, right = Axis(scores, "f1"), Axis(list(tested.values()), "difference", also=[0])
     plots: dict[str, dict[str, Any]] = {}
     for row in scores:

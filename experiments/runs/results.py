@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
@@ -13,6 +13,16 @@ from dem.learners.panel import Panel
 from dem.learners.prediction import Prediction
 
 Kind = Literal["learner", "static", "dynamic", "oracle"]
+STATIC: tuple[Kind, ...] = ("learner", "static")  # the best of these is what a dynamic ensemble has to beat
+FAIR_BASELINES = ("tuned-member", "tuned-mean", "stack")
+_GAP_FROM_BEST_LEARNER = ("0.1.", "0.2.", "0.3.")  # releases
+
+
+class Overlap(NamedTuple):
+    """How many of the test sentences also occur in the training data."""
+
+    shared: int
+    sentences: int
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,18 @@ class RunResults:
     def headline(self) -> scores.Level:
         return scores.headline_level(self.test.io)
 
+    @property
+    def overlap(self) -> Overlap:
+        """Of the whole test text, even in a slice of the run."""
+        data = self.info.get("data", {})
+        whole = data.get("test") or {"sentences": len(self.test)}
+        return Overlap(data.get("shared_sentences", 0), whole["sentences"])
+
+    @property
+    def lacks_fair_baselines(self) -> bool:
+        methods = {system.method for system in self.systems.values()}
+        return bool(self.named("dynamic")) and methods.isdisjoint(FAIR_BASELINES)
+
     def named(self, *kinds: Kind) -> list[str]:
         return [name for name, system in self.systems.items() if system.kind in kinds]
 
@@ -73,10 +95,12 @@ class RunResults:
             for name, system in self.systems.items()
         }
         f1 = {name: figures[self.headline]["f1"] for name, figures in found.items()}
-        best_learner = max(f1[name] for name in self.named("learner"))
+        # A stored run keeps the figures that it recorded.
+        is_old = self.info.get("versions", {}).get("dem-ner", "").startswith(_GAP_FROM_BEST_LEARNER)
+        rival = max(f1[name] for name in (self.named("learner") if is_old else self.named(*STATIC)))
         bound = max((f1[name] for name in self.named("oracle")), default=0.0)
         for name in self.named("static", "dynamic"):
-            found[name]["gap_closed"] = scores.gap_closed(f1[name], best_learner, bound)
+            found[name]["gap_closed"] = scores.gap_closed(f1[name], rival, bound)
         return found
 
     def best(self, *kinds: Kind) -> str | None:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import dem
+from dem.cli.display import print_scores
 from dem.combiners.registry import make_combiner
 from dem.experiments.analysis.run_tables import score_tables
 from dem.experiments.analysis.statistics import holm
@@ -28,9 +29,9 @@ def test_scores_are_the_runs_own_and_lie_in_their_intervals(run):
     assert list(dem.compare(run, level="span")["scores"].f1) == list(table.span_f1)
 
 
-def test_tests_are_against_the_best_learner_and_static_ensemble_and_corrected(run):
+def test_tests_are_against_the_best_static_system_and_corrected(run):
     tests = dem.compare(run)["tests"]
-    assert list(tests.against.unique()) == [run.best("learner"), run.best("static")]
+    assert list(tests.against.unique()) == [run.best("learner", "static")]
     assert "oracle" not in set(tests.system)
     assert list(tests.p_corrected) == holm(list(tests.p))
     assert tests.set_index("system").verdict["m3"] == "worse"
@@ -39,10 +40,40 @@ def test_tests_are_against_the_best_learner_and_static_ensemble_and_corrected(ru
     assert chosen.set_index("system").verdict["m0"] == "better"
 
 
-def test_a_tie_is_said_plainly(run):
-    twin = replace(run.systems["m0"], kind="dynamic")
-    [finding] = dem.compare(replace(run, systems={"m0": run.systems["m0"], "twin": twin})).findings
-    assert finding.startswith("twin is not significantly different from the best learner, m0")
+@pytest.mark.parametrize("kind", ["learner", "static"])
+def test_no_gain_over_the_best_static_system_is_said_plainly(run, kind, capsys):
+    """The dynamic ensemble is far above the other learner, which is no reason to praise it."""
+    strong, weak = run.systems["c45"], run.systems["m3"]
+    systems = {"weak": weak, "strong": replace(strong, kind=kind), "twin": replace(strong, kind="dynamic")}
+    tied = replace(run, systems={**systems, "oracle": run.systems["oracle"]})
+    result = dem.compare(tied)
+    [finding] = result.findings
+    assert finding.startswith("twin is not significantly different from the best static system, strong")
+    assert finding.endswith("there is no gain.")
+    assert tied.scores["twin"]["gap_closed"] == 0
+    assert result["scores"].set_index("system").gap_closed["twin"] == 0
+    print_scores(tied)
+    printed = capsys.readouterr().out
+    assert finding in printed and "No fair baseline" in printed
+    fair = replace(tied, systems={**systems, "mine": replace(strong, method="stack")})
+    assert "No fair baseline" not in dem.compare(fair).export("markdown")
+
+
+def test_overlap_with_the_training_text_is_in_every_export(run):
+    leaky = replace(run, info={"data": {"shared_sentences": 7, "test": {"sentences": 300}}})
+    for result in (dem.compare(leaky), score_tables(leaky)):
+        assert result.findings[-1] == "7 of the 300 test sentences also occur in the training data."
+        assert all(result.findings[-1] in result.export(to, "scores") for to in ("markdown", "latex"))
+        assert result.export("csv").splitlines()[1].endswith(",7")
+    assert "also occur" not in dem.compare(run).export("markdown")
+
+
+def test_documents_are_redrawn_also_from_a_folder_and_against_a_copy_without_them(run, tmp_path):
+    books = [replace(sentence, source=f"books/{index // 25}") for index, sentence in enumerate(run.test)]
+    save_run(replace(run, test=run.test.with_sentences(books)), tmp_path / "books", {})
+    result = dem.compare(run, tmp_path / "books")
+    assert "resamples of 12 documents" in result.export("markdown", "scores")
+    assert set(result["between"].low) == set(result["between"].high) == {0}
 
 
 def test_seeds_are_averaged_and_other_settings_are_not(run):

@@ -2,67 +2,106 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dem.experiments.analysis.statistics import (
-    corrected_t,
-    holm,
-    paired_bootstrap,
-    pearson,
-    percentile_interval,
-    resampled_f1,
-)
-from dem.learners.scores import ratios
+from dem.corpora.model import Sentence
+from dem.experiments.analysis.resampling import Units, estimate, paired_test, resampled_f1
+from dem.experiments.analysis.statistics import corrected_t, holm, pearson
+
+SENTENCES = 480
 
 
-def two_systems(random, recalls, sentences=150):
-    """Counts for one run. Sentences differ in difficulty, which the systems share."""
-    gold, difficulty = random.poisson(3, sentences), random.uniform(-0.2, 0.2, sentences)
+def units_of(sources):
+    return Units.of([Sentence(("word",), source=str(source)) for source in sources])
+
+
+UNMARKED = units_of([""] * SENTENCES)
+
+
+def documents(random, count):
+    """Each sentence's document. The longest is up to three times the shortest."""
+    ends = np.cumsum(random.uniform(0.5, 1.5, count))
+    return np.searchsorted(ends / ends[-1], (np.arange(SENTENCES) + 0.5) / SENTENCES)
+
+
+def two_systems(random, recalls, document_of=0, luck=0.0):
+    """Counts for one run. The systems share each sentence's difficulty, but not their luck in a document."""
+    gold, difficulty = random.poisson(2, SENTENCES), random.uniform(-0.1, 0.1, SENTENCES)
     columns = []
     for recall in recalls:
-        correct = random.binomial(gold, recall + difficulty)
-        columns.append(np.column_stack([correct, correct + random.poisson(0.4, sentences), gold]))
+        chance = recall + difficulty + random.uniform(-luck, luck, SENTENCES)[document_of]
+        correct = random.binomial(gold, chance)
+        columns.append(np.column_stack([correct, correct + random.poisson(0.4, SENTENCES), gold]))
     return np.stack(columns, axis=1)[None]
 
 
-def bootstrap_test(counts, seed=0):
-    f1, resampled = ratios(counts[0].sum(axis=0))[2], resampled_f1(counts, 400, seed)
+def bootstrap_test(counts, units):
+    first, second = resampled_f1(counts, units, 300)
     differing = (counts[0, :, 0] != counts[0, :, 1]).any(axis=1).sum()
-    return paired_bootstrap(f1[0] - f1[1], resampled[:, 0] - resampled[:, 1], int(differing))
+    return paired_test(first.less(second), units, int(differing))
 
 
-def test_equal_systems_are_told_apart_at_the_nominal_rate():
-    random = np.random.default_rng(0)
-    found = [bootstrap_test(two_systems(random, (0.7, 0.7)), seed) for seed in range(1000)]
-    assert 0.03 < np.mean([one.p < 0.05 for one in found]) < 0.07
-    assert 0.17 < np.mean([one.p < 0.2 for one in found]) < 0.23
-    assert 0.925 < np.mean([one.low <= 0 <= one.high for one in found]) < 0.97
+def share_significant(recalls, count, luck, marked, trials):
+    random, significant = np.random.default_rng(0), 0
+    for _ in range(trials):
+        document_of = documents(random, count)
+        units = Units(UNMARKED.lengths, document_of, are_documents=True) if marked else UNMARKED
+        found = bootstrap_test(two_systems(random, recalls, document_of, luck), units)
+        assert (found.p < 0.05) == (not found.low <= 0 <= found.high)
+        significant += found.p < 0.05
+    return significant / trials
 
 
-def test_a_real_difference_is_found():
-    random = np.random.default_rng(0)
-    assert np.mean([bootstrap_test(two_systems(random, (0.78, 0.62))).p < 0.05 for _ in range(50)]) > 0.9
+@pytest.mark.parametrize("marked", [True, False])
+@pytest.mark.parametrize(("count", "luck"), [(12, 0), (12, 0.25), (40, 0.25)])
+def test_equal_systems_are_told_apart_at_the_nominal_rate(count, luck, marked):
+    assert 0.02 < share_significant((0.6, 0.6), count, luck, marked, 800) < 0.07
 
 
-def test_one_sentence_proves_nothing():
-    assert bootstrap_test(np.array([[[[5, 5, 5], [0, 5, 5]]]])).p == 1
+def test_redrawing_sentences_would_not_do_for_such_systems():
+    random, alone = np.random.default_rng(0), Units(UNMARKED.lengths, np.arange(SENTENCES), True)
+    found = [
+        bootstrap_test(two_systems(random, (0.6, 0.6), documents(random, 12), 0.25), alone) for _ in range(50)
+    ]
+    assert np.mean([one.p < 0.05 for one in found]) > 0.3
 
 
-def test_intervals_match_scipy():
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_real_difference_is_found(marked):
+    assert share_significant((0.65, 0.56), 12, 0, marked, 100) > 0.85
+    assert share_significant((0.65, 0.45), 40, 0.25, marked, 100) > 0.85
+
+
+def test_files_are_the_units_where_there_are_enough_of_a_size():
+    assert str(units_of(np.repeat(range(12), 5))) == "12 documents"
+    for sizes in ([30, 30], [100, *[1] * 11], [1] * 500):
+        assert str(units_of(np.repeat(range(len(sizes)), sizes))) == "20 blocks of sentences"
+
+
+@pytest.mark.parametrize("sentences", [1, 3])
+def test_a_few_sentences_prove_nothing(sentences):
+    counts = np.array([[[[5, 5, 5], [0, 5, 5]]] * sentences])
+    assert bootstrap_test(counts, units_of([""] * sentences)).p == 2 ** (1 - sentences)
+
+
+def test_the_standard_error_matches_scipys():
     counts = two_systems(np.random.default_rng(0), (0.7,))
-    found = percentile_interval(0, resampled_f1(counts)[:, 0])
+    [found] = resampled_f1(counts, UNMARKED)
     expected = stats.bootstrap(
-        counts[0, :, 0].T,
+        counts[0, :, 0].reshape(20, -1, 3).sum(axis=1).T,
         lambda correct, predicted, gold, axis: 2 * correct.sum(axis) / (predicted + gold).sum(axis),
         paired=True,
         method="percentile",
         random_state=0,
-    ).confidence_interval
-    assert (found.low, found.high) == pytest.approx(tuple(expected), abs=0.002)
+    )
+    assert found.redrawn.std() == pytest.approx(expected.standard_error, rel=0.03)
 
 
 def test_the_spread_between_seeds_widens_an_interval():
     random = np.random.default_rng(0)
-    runs = [two_systems(random, (recall,), 2000) for recall in (0.5, 0.6, 0.7)]
-    assert resampled_f1(np.concatenate(runs), 500).std() > 3 * resampled_f1(runs[1], 500).std()
+    runs = [two_systems(random, (recall,)) for recall in (0.4, 0.6, 0.8)]
+    of_all, of_one = (
+        estimate(resampled_f1(c, UNMARKED)[0], UNMARKED) for c in (np.concatenate(runs), runs[1])
+    )
+    assert of_all.high - of_all.low > 3 * (of_one.high - of_one.low)
 
 
 def test_the_corrected_t_test_shrinks_the_paired_statistic():
