@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from dem.corpora.errors import unknown_name
 from dem.corpora.formats import csv
-from dem.experiments.analysis.tables import Table
+from dem.experiments.analysis.statistics import ALPHA
+from dem.experiments.analysis.tables import BETTER, WORSE, Column, Mark, Row, Table
 
 SUFFIXES = {"csv": ".csv", "markdown": ".md", "latex": ".tex"}
+SIGNS = {BETTER: "↑", WORSE: "↓"}
 
 # An underscore inside a word and a full stop outside "www." mean nothing to Markdown.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#@!^{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
@@ -23,6 +25,9 @@ _TEX = str.maketrans(
         "|": r"\textbar{}",
         "`": r"\textasciigrave{}",
         '"': r"\texttt{\char34}",
+        "±": r"$\pm$",
+        "↑": r"$\uparrow$",
+        "↓": r"$\downarrow$",
     }
 )
 
@@ -61,28 +66,53 @@ def _markdown(table: Table) -> str:
     return "\n\n".join([f"**{plain(table.title)}**", grid, *map(plain, table.notes)]) + "\n"
 
 
+def marks_note(table: Table) -> str:
+    if not table.marks:
+        return ""
+    if not table.rival:
+        return "Bold: the best."
+    return (
+        f"Bold: the best, the oracle aside. {SIGNS[BETTER]} and {SIGNS[WORSE]}: significantly better "
+        f"and worse than {table.rival}, at the {ALPHA:.0%} level after Holm's correction."
+    )
+
+
+def _tex(text: str) -> str:
+    return re.sub(r"([-',])(?=\1)", r"\1{}", _one_line(text).translate(_TEX))  # no ligatures
+
+
+def _tex_cell(column: Column, row: Row, mark: Mark | None) -> str:
+    text = _tex(column.cell(row))
+    if column.style != "text":
+        text = text.replace("-", "$-$")
+    if mark and mark.best:
+        text = rf"\textbf{{{text}}}"
+    if mark and mark.verdict in SIGNS:
+        # It takes no width, so that the figures stay in line.
+        text += rf"\rlap{{\textsuperscript{{{_tex(SIGNS[mark.verdict])}}}}}"
+    return text
+
+
 def _latex(table: Table) -> str:
-    def plain(text: str) -> str:
-        return re.sub(r"([-',])(?=\1)", r"\1{}", _one_line(text).translate(_TEX))  # no ligatures
-
-    columns = table.visible
-
-    def line(cells: Sequence[str]) -> str:
-        texts = (
-            plain(cell) if column.style == "text" else plain(cell).replace("-", "$-$")
-            for column, cell in zip(columns, cells, strict=True)
-        )
-        return " & ".join(texts) + r" \\"
-
+    columns, marks, index = table.visible, table.marks_by_cell, 0
+    body = []
+    for block in table.row_blocks():
+        body.append(r"\midrule")
+        for row in block:
+            cells = (_tex_cell(column, row, marks.get((index, column.key))) for column in columns)
+            body.append(" & ".join(cells) + r" \\")
+            index += 1
+    caption = " ".join([f"{table.title}.", *table.notes, marks_note(table)]).strip()
     lines = [
+        r"% Needs \usepackage{booktabs}",
         r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{plain(' '.join([f'{table.title}.', *table.notes]))}}}",
+        r"\centering\small\setlength{\tabcolsep}{4pt}",
+        rf"\caption{{{_tex(caption)}}}",
         rf"\begin{{tabular}}{{{''.join('l' if column.style == 'text' else 'r' for column in columns)}}}",
-        r"\hline",
-        " & ".join(plain(column.heading) for column in columns) + r" \\",
-        *(text for block in table.blocks() for text in (r"\hline", *map(line, block))),
-        r"\hline",
+        r"\toprule",
+        " & ".join(_tex(column.heading) for column in columns) + r" \\",
+        *body,
+        r"\bottomrule",
         r"\end{tabular}",
         r"\end{table}",
     ]

@@ -64,6 +64,11 @@ class Table:
         """Without the columns that have nothing to show."""
         return [column for column in self.columns if any(column.cell(row) for row in self.rows)]
 
+    @property
+    def marks_by_cell(self) -> dict[tuple[int, str], Mark]:
+        """By the row's index and the column's key."""
+        return {(mark.row, mark.key): mark for mark in self.marks}
+
     def row_blocks(self) -> list[list[Row]]:
         return [list(rows) for _, rows in groupby(self.rows, lambda row: [*map(row.get, self.grouped_by)])]
 

@@ -3,6 +3,8 @@ const run = JSON.parse(document.getElementById("details").textContent);
 const HUES = [165, 38, 215, 280, 95, 318, 190, 60, 248, 130]; // red is kept for errors
 const byId = (id) => document.getElementById(id);
 const counted = (number) => number.toLocaleString("en");
+const some = (number, one, many = `${one}s`) => `${counted(number)} ${number === 1 ? one : many}`;
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -12,17 +14,8 @@ function filled(node, attributes, children) {
 
 const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
 
-function offer(select, choices) {
-  const before = select.value;
-  select.replaceChildren(...choices.map(([value, text]) => new Option(text, value, false, String(value) === before)));
-}
-
-function chooseSystem(id, systems, show) {
-  const select = byId(id);
-  offer(select, systems.map((system, index) => [index, system.name]));
-  select.value = Math.max(0, systems.findIndex((system) => system.name === run.first));
-  select.addEventListener("change", () => show(systems[select.value]));
-  show(systems[select.value]);
+function offer(select, choices, chosen) {
+  select.replaceChildren(...choices.map(([value, text]) => new Option(text, value, false, value === chosen)));
 }
 
 function typeChip(label) {

@@ -1,7 +1,5 @@
 // One system's confusion matrix and reliability diagram.
 {
-  const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-
   function drawConfusion({ confusion }) {
     const header = run.classes.map((label) => html("th", {}, typeChip(label)));
     const rows = confusion.map((counts, gold) => {
@@ -48,7 +46,7 @@
       : "It put no token in an entity.";
   }
 
-  chooseSystem("detail-system", run.systems, (system) => {
+  onNewSystem((system) => {
     drawConfusion(system);
     drawCalibration(system);
   });

@@ -1,18 +1,25 @@
 """The data behind a run page's interactive parts: calibration, confusion, trees and the error browser."""
 
+import re
 from collections import Counter
 from typing import Any
 
 import numpy as np
 
+from dem.corpora.arabic.names import KINSHIP, name_form
+from dem.corpora.arabic.spelling import normalise
 from dem.corpora.direction import direction_of
 from dem.corpora.model import OUTSIDE
+from dem.experiments.analysis.name_errors import MISSED, WRONG_BOUNDARY, name_errors
 from dem.experiments.runs.results import RunResults
 from dem.learners.prediction import Prediction, align
 from dem.learners.scores import confusion
+from dem.predictors.descriptions import column_terms
 
 _BINS = 10
 _DIRECTION_SAMPLE = 2000  # tokens
+_ARABIC_BLOCK = range(0x600, 0x700)
+_TESTED_COLUMN = re.compile(r"^(?:\|   )*(\S+) (?:=|<=|>) ", re.MULTILINE)
 
 
 def reliability(prediction: Prediction, gold: Prediction) -> list[tuple[float, float, int]]:
@@ -29,9 +36,9 @@ def reliability(prediction: Prediction, gold: Prediction) -> list[tuple[float, f
     ]
 
 
-def _packed_entities(prediction: Prediction, io: bool) -> list[int]:
+def _packed_entities(prediction: Prediction) -> list[int]:
     """Three small numbers an entity: its distance from the last one's start, its length and its class."""
-    starts, ends = (prediction.as_io() if io else prediction).entities
+    starts, ends = prediction.entities
     return (
         np.column_stack([np.diff(starts, prepend=0), ends - starts, prediction.classes[starts]])
         .ravel()
@@ -39,30 +46,52 @@ def _packed_entities(prediction: Prediction, io: bool) -> list[int]:
     )
 
 
-def details(run: RunResults, first: str) -> dict[str, Any]:
-    """`first` is the system that the page opens with."""
+def _spelling() -> dict[str, dict[str, str]]:
+    """The letters and the words that the search takes for others."""
+    letters = {letter: normalise(letter) for letter in map(chr, _ARABIC_BLOCK)}
+    return {
+        "letters": {letter: normal for letter, normal in letters.items() if normal != letter},
+        "words": {word: name_form(word) for word in sorted(KINSHIP)},
+    }
+
+
+def _system_details(run: RunResults, name: str, gold: Prediction, prediction: Prediction) -> dict[str, Any]:
+    system, errors = run.systems[name], name_errors(gold, prediction)
+    columns = sorted(set(_TESTED_COLUMN.findall(system.description)))
+    return {
+        "name": name,
+        "kind": system.kind,
+        "entities": _packed_entities(prediction),
+        "foundAs": errors.found_as.tolist(),
+        "spurious": errors.spurious.tolist(),
+        "names": errors.table.tolist(),
+        "reliability": reliability(prediction, gold),
+        "confusion": confusion(gold, prediction).tolist(),
+        "tree": system.description,
+        "terms": {column: column_terms(column, run.named("learner")) for column in columns},
+    }
+
+
+def details(run: RunResults) -> dict[str, Any]:
     gold, *predictions = align([run.gold, *(system.prediction for system in run.systems.values())])
+    if run.test.io:
+        gold, predictions = gold.as_io(), [prediction.as_io() for prediction in predictions]
     tokens = [token for sentence in run.test for token in sentence.tokens]
     vocabulary = {word: index for index, (word, _) in enumerate(Counter(tokens).most_common())}
     systems = [
-        {
-            "name": name,
-            "kind": system.kind,
-            "entities": _packed_entities(prediction, run.test.io),
-            "reliability": reliability(prediction, gold),
-            "confusion": confusion(gold, prediction).tolist(),
-            "tree": system.description,
-        }
-        for (name, system), prediction in zip(run.systems.items(), predictions, strict=True)
+        _system_details(run, name, gold, prediction)
+        for name, prediction in zip(run.systems, predictions, strict=True)
     ]
     return {
-        "first": first,
+        "missed": MISSED,
+        "wrongBoundary": WRONG_BOUNDARY,
+        "spelling": _spelling(),
         "direction": direction_of("".join(tokens[:: 1 + len(tokens) // _DIRECTION_SAMPLE])),
         "classes": [OUTSIDE, *gold.types],
         "vocabulary": list(vocabulary),
         "tokens": [vocabulary[token] for token in tokens],
         "lengths": gold.lengths.tolist(),
         "lines": [sentence.lines[0] if sentence.lines else 0 for sentence in run.test],
-        "gold": _packed_entities(gold, run.test.io),
+        "gold": _packed_entities(gold),
         "systems": systems,
     }

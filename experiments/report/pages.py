@@ -1,7 +1,7 @@
 """Writing `report.html`."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,15 @@ import jinja2
 
 from dem.corpora.templates import templates
 from dem.experiments.analysis.correlation import correlations, predictors_of
-from dem.experiments.analysis.exports import SUFFIXES, exported
+from dem.experiments.analysis.exports import SIGNS, SUFFIXES, exported, marks_note
 from dem.experiments.analysis.result import Analysis
 from dem.experiments.analysis.run_tables import score_tables
-from dem.experiments.analysis.tables import Column, Row, Table, shown
+from dem.experiments.analysis.tables import Row, Table, shown
 from dem.experiments.report.details import details
+from dem.experiments.report.heat_maps import SHADED, correlation_maps
 from dem.experiments.report.plots import interval_plots
-from dem.experiments.runs.results import RunResults
+from dem.experiments.runs.results import STATIC, RunResults
+from dem.predictors.descriptions import describe_predictor
 
 _BEST = {
     "dynamic": "Best dynamic ensemble",
@@ -36,11 +38,22 @@ def _downloads(table: Table) -> Iterator[tuple[str, str, str]]:
         )
 
 
+def _meaning(label: str) -> str | None:
+    """Of the predictor that a row's label opens with, as in `BD ÷ length`."""
+    return describe_predictor(label.split(" ")[0].removesuffix(","))
+
+
 @cache
 def _templates() -> jinja2.Environment:
     environment = templates(Path(__file__).parent)
     environment.filters["shown"] = shown
-    environment.globals["downloads"] = _downloads
+    environment.filters["meaning"] = _meaning
+    environment.globals |= {
+        "downloads": _downloads,
+        "shaded": SHADED,
+        "signs": SIGNS,
+        "marks_note": marks_note,
+    }
     return environment
 
 
@@ -57,27 +70,17 @@ def _best_of_each_kind(scores: Table) -> list[tuple[str, Row]]:
     return [(title, max(rows, key=lambda row: row["f1"])) for title, rows in by_kind.items() if rows]
 
 
-def _by_learner(found: Mapping[str, Table], level: str, key: str, title: str) -> dict[str, Table]:
-    """One correlation as predictors × learners, for a heat map."""
-    if level not in found:
-        return {}
-    pooled, each = found[level].rows, found[f"{level}-by-learner"].rows
-    learners = dict.fromkeys(row["learner"] for row in each)
-    rows = [
-        {
-            "predictor": row["predictor"] + (" ÷ length" if row.get("form") == "divided" else ""),
-            "all learners": row[key],
-        }
-        | {one["learner"]: one[key] for one in each[index :: len(pooled)]}
-        for index, row in enumerate(pooled)
-    ]
-    columns = [Column("all learners", "all", "r"), *(Column(name, name, "r") for name in learners)]
-    return {key: Table(title, [Column("predictor", "predictor"), *columns], rows)}
+def _terms(analysis: Analysis) -> dict[str, str]:
+    """The built-in predictors that its tables name, with their meanings."""
+    names = (
+        row["predictor"] for table in analysis.tables.values() for row in table.rows if "predictor" in row
+    )
+    return {name: meaning for name in dict.fromkeys(names) if (meaning := describe_predictor(name))}
 
 
 def write_run_report(run: RunResults, path: Path) -> None:
     analysis, correlated = score_tables(run), correlations(run, predictors_of(run))
-    best, found = _best_of_each_kind(analysis.tables["scores"]), correlated.tables
+    best = _best_of_each_kind(analysis.tables["scores"])
     _write(
         "run.html",
         path,
@@ -88,14 +91,12 @@ def write_run_report(run: RunResults, path: Path) -> None:
         record=json.dumps({k: v for k, v in run.info.items() if k != "notes"}, indent=2, ensure_ascii=False),
         best=best,
         correlated=correlated,
-        heat_maps={
-            **_by_learner(found, "sentence", "precision_r", "Against a sentence's precision"),
-            **_by_learner(found, "sentence", "recall_r", "Against a sentence's recall"),
-            **_by_learner(found, "token", "r", "Against a token being right"),
-        },
-        details=details(run, first=best[0][1]["system"]),
+        rival=run.best(*STATIC),
+        heat_maps=correlation_maps(correlated.tables),
+        terms=_terms(correlated),
+        details=details(run) | {"first": best[0][1]["system"]},
     )
 
 
 def write_experiment_report(result: Analysis, path: Path) -> None:
-    _write("experiment.html", path, result, about=result.about)
+    _write("experiment.html", path, result, about=result.about, terms=_terms(result))

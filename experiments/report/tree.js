@@ -16,32 +16,65 @@ if (byId("tree")) {
     return path[0].children;
   }
 
+  let terms, unit; // of the tree that is shown
+
+  function condition(text) {
+    const column = text.split(" ")[0];
+    const meaning = Object.hasOwn(terms, column) ? Object.values(terms[column]).join(" ") : "";
+    return html("bdi", {}, meaning ? html("abbr", { title: meaning }, column) : column, text.slice(column.length));
+  }
+
   function leaf(text) {
     const [, test, label, cases, wrong = 0] = LEAF.exec(text) ?? [];
     if (!label) return html("div", { class: "leaf" }, text);
     const right = Number(cases) ? `, ${(100 - (100 * wrong) / cases).toFixed(0)}% right` : "";
-    const chip = Object.assign(typeChip(label.replace(/^[BI]-/, "")), { textContent: label });
-    const figures = html("small", {}, `${counted(Number(cases))} ${cases === "1" ? "token" : "tokens"}${right}`);
-    return html("div", { class: "leaf" }, html("bdi", {}, test ?? "always"), " → ", chip, figures);
+    const chip = Object.assign(typeChip(label === "no" ? "O" : label.replace(/^[BI]-/, "")), { textContent: label });
+    const size = unit ? some(Number(cases), unit) : `weight ${counted(Math.round(cases))}`;
+    return html("div", { class: "leaf" }, condition(test ?? "always"), " → ", chip, html("small", {}, size + right));
+  }
+
+  // Trees of older releases have sums of weights, which are no count of anything.
+  function unitOf(leaves) {
+    if (leaves.some(([, , , cases, wrong = ""]) => (cases + wrong).includes("."))) return null;
+    return leaves.every(([, , label]) => label === "name" || label === "no") ? "candidate" : "token";
   }
 
   function branch(node, open) {
     if (!node.children.length) return leaf(node.text);
-    const box = html("details", {}, html("summary", {}, html("bdi", {}, node.text)));
+    const box = html("details", {}, html("summary", {}, condition(node.text)));
     const fill = () => filled(box, {}, node.children.map((child) => branch(child, open)));
     if (open) return Object.assign(fill(), { open });
     box.addEventListener("toggle", fill, { once: true });
     return box;
   }
 
-  chooseSystem("tree-system", run.systems.filter((system) => system.tree), ({ tree }) => {
-    const lines = tree.split("\n");
-    const leaves = lines.filter((line) => LEAF.test(line)).length;
-    const parts = leaves ? parse(lines).map((node) => branch(node, lines.length <= SMALL)) : [html("pre", {}, tree)];
-    byId("tree").replaceChildren(html("div", {}, parts));
-    byId("tree-note").textContent = leaves
-      ? `${counted(leaves)} ${leaves > 1 ? "leaves" : "leaf"}. A test such as crf = PERS asks what a learner said, ` +
-        "and one such as crf.MCT > 0.6 asks about a predictor of its output. Counts are of held-out training tokens."
-      : "";
+  function withoutTree({ name }) {
+    const buttons = run.systems.filter(({ tree }) => tree).map((system) => {
+      const button = html("button", {}, system.name);
+      button.addEventListener("click", () => choose({ system: system.name }));
+      return button;
+    });
+    return html("div", { class: "pager" }, `${name} has no tree or rule to show. These have:`, buttons);
+  }
+
+  function note(leaves) {
+    const counts = {
+      token: "Counts are of held-out training tokens.",
+      candidate: "A candidate is a run of words that might be a name. Counts are of those in held-out training text.",
+    };
+    return `${some(leaves, "leaf", "leaves")}. A test such as crf.MCT > 0.6 asks about a measure of that learner's ` +
+      `output. ${counts[unit] ?? "This run recorded the weights of its leaves' cases, and not their number."}`;
+  }
+
+  onNewSystem((system) => {
+    const lines = system.tree.split("\n");
+    const leaves = lines.map((line) => LEAF.exec(line)).filter(Boolean);
+    [terms, unit] = [system.terms, unitOf(leaves)];
+    const branches = leaves.length ? parse(lines).map((node) => branch(node, lines.length <= SMALL)) : [html("pre", {}, system.tree)];
+    byId("tree").replaceChildren(system.tree ? html("div", {}, branches) : withoutTree(system));
+    byId("tree-note").textContent = leaves.length ? note(leaves.length) : "";
+    const meanings = new Map(Object.values(terms).flatMap(Object.entries));
+    const entry = ([term, meaning]) => html("div", {}, html("dt", {}, html("bdi", {}, term)), html("dd", {}, meaning));
+    byId("tree-terms").replaceChildren(...[...meanings].map(entry));
   });
 }

@@ -123,6 +123,12 @@ def test_a_grid_gives_the_scores_of_separate_runs(write, command):
     assert (result["examples"]["pattern.words=1"] != result["examples"]["pattern.words=50"]).all()
     assert set(result["token"].run) == {"pattern.words=1", "pattern.words=50"}
     assert command("export", "runs/trial", "--to", "latex").stdout == result.export("latex")
+    assert (
+        result["grid"].set_index("system")["f1_pattern.words=1"]["pattern"]
+        == f1["pattern.words=1", "pattern"]
+    )
+    command("export", "runs/trial", "--out", "plot.svg", "--plot", "scores-pattern-words-50")
+    assert "pattern" in Path("plot.svg").read_text(encoding="utf-8")
 
 
 def test_a_cell_is_redone_only_when_its_data_or_settings_change(write):

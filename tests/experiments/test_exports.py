@@ -3,6 +3,7 @@ import io
 import shutil
 import subprocess
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
@@ -12,7 +13,7 @@ from benchmarks import weka
 from dem.experiments.analysis.result import Analysis
 from dem.experiments.analysis.tables import Column, Table
 from dem.experiments.runs.folder import save_run
-from tests.support.runs import simulated_run
+from tests.support.runs import simulated_run, written_run
 
 TEXTS = [
     "=1+1",
@@ -59,10 +60,66 @@ def test_latex_escapes_every_special():
     assert "\n{[}1{]} & " in text
 
 
+def test_latex_has_booktabs_rules_the_best_in_bold_and_marks_of_significance(run):
+    lines = dem.compare(run).export("latex", "scores").splitlines()
+    assert {r"\toprule", r"\midrule", r"\bottomrule"} <= set(lines) and r"\hline" not in lines
+    f1 = {cells[0]: cells[4] for line in lines if len(cells := line.split(" & ")) > 4}
+    assert [name for name in f1 if "textbf" in f1[name]] == [run.best("learner", "static", "dynamic")]
+    verdicts = dem.compare(run)["tests"].set_index("system").verdict
+    assert (
+        {name for name in f1 if "downarrow" in f1[name]} == set(verdicts.index[verdicts == "worse"]) != set()
+    )
+    assert "uparrow" in dem.compare(run, against="m3").export("latex", "scores").partition("toprule")[2]
+
+
+def test_a_grid_is_systems_by_data_sets():
+    texts, gold, half = ["a b"] * 40, ["B-X B-Y"] * 40, ["B-X O"] * 40
+    runs = written_run(texts, gold, a=gold, b=half), written_run(texts, half, b=half, c=gold)
+    result = dem.compare(*runs)
+    assert result["grid"].set_index("system")["f1_run 2"].dropna().to_dict() == {"b": 1, "c": 2 / 3}
+    worse = r"66.67\rlap{\textsuperscript{$\downarrow$}}"
+    assert result.export("latex", "grid").splitlines()[-8:-3] == [
+        r"system & run 1 & run 2 \\",
+        r"\midrule",
+        r"a & \textbf{100.00} &  \\",
+        rf"b & {worse} & \textbf{{100.00}} \\",
+        rf"c &  & {worse} \\",
+    ]
+
+
+def test_every_plot_is_written_as_svg_and_pdf(command, tmp_path):
+    label = "$x^$<نوع>"
+    run = written_run(["a b c"] * 3, [f"B-{label} O O"] * 3, **{"a:b": [f"B-{label} O O"] * 3})
+    save_run(run, tmp_path / "run", {})
+    command("export", "run", "--to", "svg", "--out", "plots")
+    texts = {
+        path.stem: [text.text for text in ElementTree.parse(path).iterfind(".//{*}text")]
+        for path in tmp_path.glob("plots/*.svg")
+    }
+    assert texts.keys() == {
+        *("scores", "types", "entities", "predictors-divided", "names-a-b", "tokens-a-b", "calibration-a-b"),
+        *("correlation-precision", "correlation-recall", "correlation-token"),
+    }
+    assert {label, "missed", "3"} <= set(texts["names-a-b"]) and "a:b" in texts["scores"]
+    command("export", "run", "--out", "again.svg")
+    assert (tmp_path / "again.svg").read_bytes() == (tmp_path / "plots/scores.svg").read_bytes()
+    command("export", "run", "--out", "one.pdf", "--plot", "types")
+    assert b"FontFile2" in (tmp_path / "one.pdf").read_bytes()
+    for arguments, message in [
+        (["--out", "one.pdf"], "--force"),
+        (["--to", "pdf"], "needs --out"),
+        (["--to", "pdf", "--out", "x.svg"], "needs --out"),
+        (["--out", "x.svg", "--plot", "score"], "Did you mean scores"),
+        (["--out", "x.svg", "--plot", "scores", "--plot", "types"], "holds one plot"),
+        (["--plot", "scores"], "goes with --to svg"),
+    ]:
+        assert message in command("export", "run", *arguments, fails=True).stderr
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
 def test_latex_compiles(run, tmp_path):
     tables = "".join(one.export("latex") for one in (analysis(TEXTS), dem.compare(run), dem.correlate(run)))
-    page = rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}"
+    page = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"
     (tmp_path / "page.tex").write_text(page, encoding="utf-8")
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, capture_output=True, input=b""

@@ -8,6 +8,8 @@ import dem
 from dem.experiments.report.details import reliability
 from dem.experiments.report.pages import write_run_report
 from dem.learners.prediction import Prediction
+from dem.predictors.descriptions import describe_predictor
+from dem.predictors.registry import _built_in
 from tests.support.runs import simulated_run, written_run
 
 TEXTS = ["قال زيد بن عمرو", "نزل بَغْدَاد", "دخل مصر", "ثم مات", "حج مالك"]
@@ -44,7 +46,7 @@ def test_every_run_has_a_report_with_its_scores_and_trees(command, opened, tmp_p
     assert page.locator("#table-scores td.main").all_inner_texts() == f1
     places = [dot.bounding_box()["x"] for dot in page.locator(".line > .track:nth-child(2) .dot").all()]
     assert np.corrcoef(places, run.table()["span f1"])[0, 1] > 0.9999
-    page.select_option("#tree-system", label="c45")
+    page.select_option("#system", label="c45")
     assert page.locator("#tree .leaf").count() == run.systems["c45"].description.count(": ")
     with page.expect_download() as download:
         page.locator("#table-scores").get_by_text("LaTeX").click()
@@ -60,7 +62,7 @@ def test_errors_are_filtered_by_kind_type_and_word(opened):
         return [int(title.split()[1]) for title in page.locator("#error-list h3").all_inner_texts()]
 
     assert "No sentence" in page.inner_text("#error-count")
-    page.select_option("#error-system", label="flawed")
+    page.select_option("#system", label="flawed")
     assert listed() == [1, 2, 3, 4]
     first, second = (word.bounding_box()["x"] for word in page.locator(".sentence bdi").all()[:2])
     assert first > second
@@ -73,9 +75,102 @@ def test_errors_are_filtered_by_kind_type_and_word(opened):
     assert listed() == [2, 3]
     page.fill("#error-search", "بغداد")
     assert listed() == [2]
-    page.select_option("#detail-system", label="flawed")
     cells = [int(cell.split()[0]) for cell in page.locator("#confusion-matrix td").all_inner_texts()]
     assert cells == [5, 0, 1, 1, 0, 1, 2, 0, 2]
+
+
+def test_each_count_by_names_opens_a_list_of_that_many(opened):
+    run = simulated_run(400, ensembles=(), noise=2)
+    page = opened(run)
+    page.select_option("#system", "m3")
+    rows = [row.split("\t")[1:] for row in page.locator("#name-table tbody tr").all_inner_texts()]
+    for index, scores in enumerate(run.scores["m3"]["span"]["types"].values()):
+        assert (int(rows[index][index]), int(rows[index][-1])) == (scores["correct"], scores["gold"])
+    pairs = page.evaluate("""[...document.querySelectorAll("#name-table a")].map((link) => {
+        link.click();
+        return [link.text, byId("error-count").textContent, byId("error-kind").selectedOptions[0].text];
+    })""")
+    assert len(pairs) > 12
+    assert all(f"with {count} such name" in said and f"({count})" in kind for count, said, kind in pairs)
+
+
+def test_only_the_name_that_matches_is_singled_out(opened):
+    page = opened(written_run(["زيد في مصر"], ["B-PERS O B-LOC"], flawed=["O B-LOC O"]))
+    page.select_option("#error-kind", "missed")
+    page.select_option("#error-type", label="LOC")
+    assert page.locator(".reading:not(.gold) .match").all_inner_texts() == ["مصر"]
+
+
+def test_search_finds_a_name_in_any_spelling_and_no_other_words(opened):
+    names = ["لأَبِي بكر", "وللبصرة", "یحیى ابن عبدالله", "José", "مكة"]
+    texts = [f"قال {name}" for name in names]
+    gold = [" ".join(["O", "B-X", *["I-X"] * name.count(" ")]) for name in names]
+    page = opened(written_run(texts, gold, silent=[" ".join("O" for _ in text.split()) for text in texts]))
+    for search, found in [
+        ("ابو بكر", [1]),
+        ("البصره", [2]),
+        ("يحيي بن عبد الله", [3]),
+        ("JOSE", [4]),
+        ("بمكـة", [5]),
+        ("قال", []),
+    ]:
+        page.fill("#error-search", search)
+        assert page.locator("#error-list h3").all_inner_texts() == [f"Sentence {n}" for n in found], search
+
+
+def test_brackets_take_the_direction_of_arabic_text(opened):
+    page = opened(written_run(["قال « زيد » ( كذا )"], ["O O B-X O O O O"], silent=["O O O O O O O"]))
+    words = page.locator(".gold .sentence bdi:not(.type)")
+    assert words.evaluate_all("(all) => all.map((one) => getComputedStyle(one).direction)") == ["rtl"] * 7
+
+
+def test_after_back_the_menus_and_the_content_agree(opened):
+    page = opened(written_run(TEXTS, GOLD, right=GOLD, flawed=FLAWED))
+
+    def state():
+        menus = [page.input_value(menu) for menu in ("#system", "#error-kind")]
+        return *menus, page.inner_text("#errors h2"), page.locator("#error-list article").count()
+
+    page.select_option("#system", "flawed")
+    page.select_option("#error-kind", "missed")
+    chosen = state()
+    assert chosen == ("flawed", "missed", "Errors of flawed", 1)
+    page.goto("data:text/html,away")
+    page.go_back()
+    assert state() == chosen
+    page.locator("#name-table a").last.click()
+    page.select_option("#system", "right")
+    page.go_back()
+    assert state() == chosen
+
+
+def test_trees_count_their_cases_and_explain_their_terms(opened):
+    run = written_run(TEXTS, GOLD, crf=GOLD)
+    trees = {
+        "spans": "crf.MCT <= 0.5: no (48/1)\ncrf.MCT > 0.5: name (1)",
+        "tokens": "pool.guess = PERS: PERS (1200/12)\npool.guess = LOC: O (3)",
+        "old": "crf = O: O (467.55/2.5)\ncrf = PERS: PERS (3)",
+    }
+    systems = {name: replace(run.systems["crf"], kind="static", description=t) for name, t in trees.items()}
+    page = opened(replace(run, systems={**run.systems, **systems}))
+    for name, leaf, terms in [
+        ("spans", "48 candidates, 98% right", ["MCT"]),
+        ("tokens", "1,200 tokens, 99% right", ["pool", "guess"]),
+        ("old", "weight 468, 99% right", ["crf"]),
+    ]:
+        page.select_option("#system", name)
+        assert page.locator("#tree small").first.inner_text() == leaf
+        assert page.locator("#tree-terms dt").all_inner_texts() == terms
+    page.select_option("#system", "crf")
+    page.locator("#tree button").first.click()
+    assert page.input_value("#system") == "spans"
+    assert {"MCT", "DCT"} <= set(page.locator("#predictors dt").all_inner_texts())
+
+
+def test_every_built_in_predictor_is_described():
+    types = ["PERS", "LOC", "ORG", "CELL-LINE"]
+    found = [predictor for family in _built_in(types).values() for predictor in family]
+    assert [predictor.name for predictor in found if not describe_predictor(predictor.name)] == []
 
 
 def test_users_text_stays_text(opened):
