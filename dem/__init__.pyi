@@ -1,3 +1,5 @@
+from .api.aggregate import Aggregation as Aggregation
+from .api.aggregate import aggregate as aggregate
 from .api.combine import combine as combine
 from .api.compare import compare as compare
 from .api.correlate import correlate as correlate

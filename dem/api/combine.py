@@ -10,19 +10,15 @@ import numpy as np
 from dem.api.outcome import Run
 from dem.corpora.errors import DemError, require_known
 from dem.corpora.guard import guarding
-from dem.corpora.labels import agree_on_types
 from dem.corpora.loading import load_corpus
-from dem.corpora.model import Corpus
-from dem.corpora.tagger_outputs import TaggerOutput, read_member, require_same_tokens
+from dem.corpora.tagger_outputs import read_member
 from dem.experiments.execution.fingerprint import versions
 from dem.experiments.execution.folds import contiguous_folds
 from dem.experiments.execution.workers import Progress, silent
 from dem.experiments.runs.folder import check_destination
 from dem.experiments.runs.results import HeldOut, System
-from dem.learners import tagset
-from dem.learners.panel import Panel
 from dem.learners.prediction import Prediction
-from dem.models.combination import Combination, Files, member_prediction, named_files, renaming
+from dem.models.combination import Combination, Files, named_files, panel_of, require_several
 from dem.training.ensembles import cross_validated, fit_ensembles, in_report_order, system_of
 from dem.training.fitting import settings_record
 from dem.training.inputs import describe
@@ -59,6 +55,8 @@ def combine(
     Each fold of the text is tagged by ensembles fitted on the other folds. `by_position` pairs tokens that
     differ. The other keywords are those of `dem.run`.
     """
+    if gold is None:
+        raise DemError("dem.combine needs gold labels. dem.aggregate combines files without them.")
     if out is not None:
         check_destination(Path(out), force)
     if not isinstance(ensembles, Mapping):
@@ -89,15 +87,14 @@ def _combined(
     gold: str, named: Mapping[str, str], options: Options, folds: int | None, by_position: bool
 ) -> Run:
     combiners = options.combiners()
-    if len(named) < 2:
-        raise DemError("Combining takes the files of two taggers or more. `dem score` scores one.")
+    require_several(named)
     if not combiners:
         raise DemError("Name an ensemble, such as --ensembles vote.")
     options.check_names(list(named), "Give its file another, as in other=FILE.")
     require_known("ensemble in this run", options.settings, combiners)
     test = load_corpus(gold, "test", mapping=options.mapping, encoding=options.encoding)
     outputs = {name: read_member(file, options.mapping, options.encoding) for name, file in named.items()}
-    panel, notes = _panel(test, outputs, options.mapping, by_position)
+    panel, notes = panel_of(test, outputs, options.mapping, by_position)
     options = replace(options, folds=max(2, min(DEFAULT_FOLDS, len(test))) if folds is None else folds)
     if test.token_count < _WORTH_PROCESSES and options.jobs is None:
         options = replace(options, jobs=1)
@@ -133,25 +130,3 @@ def _combined(
     members = {name: output.has_confidences for name, output in outputs.items()}
     best_first = {name: fitted[name] for name in ranked}
     return replace(run, fitted=Combination(members, best_first, panel.types, panel.io, options.mapping))
-
-
-def _panel(
-    gold: Corpus, outputs: Mapping[str, TaggerOutput], mapping: Mapping[str, str], by_position: bool
-) -> tuple[Panel, list[str]]:
-    notes, members = list(gold.notes), {}
-    differing = {
-        name: require_same_tokens(TaggerOutput(gold, []), o, by_position) for name, o in outputs.items()
-    }
-    agreed = agree_on_types([gold, *(o.corpus.relabelled(mapping) for o in outputs.values())], mapping)
-    types = [label for corpus in agreed for label in corpus.types]
-    for name, output in outputs.items():
-        members[name] = member_prediction(output, renaming(output, mapping, types), tagset.offsets_of(gold))
-        notes += output.corpus.notes
-        if differing[name]:
-            notes.append(f"{name} is paired by position: {differing[name]:,} of its tokens differ.")
-        if own := [label for label in members[name].types if label not in gold.types]:
-            notes.append(
-                f"{name} has {', '.join(own)} and {gold.name} doesn't. That counts against it and in votes, "
-                f"though a tree can learn what it means. --map {own[0]}=TYPE renames a type."
-            )
-    return Panel.of(members, gold.types, gold.io, gold.sentences), notes

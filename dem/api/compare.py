@@ -5,6 +5,8 @@ from os import fspath
 from pathlib import Path
 
 from dem.corpora.errors import DemError, require_known
+from dem.corpora.loading import Source, load_corpus
+from dem.corpora.tagger_outputs import read_member
 from dem.experiments.analysis import comparison
 from dem.experiments.analysis.findings import findings
 from dem.experiments.analysis.replicates import Bootstrapped, Counted
@@ -12,10 +14,11 @@ from dem.experiments.analysis.resampling import RESAMPLES
 from dem.experiments.analysis.result import Analysis
 from dem.experiments.analysis.tables import filled
 from dem.experiments.execution.workers import Progress, Workers, silent
-from dem.experiments.runs.results import RunResults
+from dem.experiments.runs.results import RunResults, System
 from dem.experiments.runs.selection import RunSource, opened_run, seed_groups
 from dem.learners.plugins import checked_plugins
 from dem.learners.scores import Level
+from dem.models.combination import named_files, panel_of
 from dem.refitting.ablation import ablated, chosen_ensemble
 from dem.training.naming import listed
 
@@ -31,13 +34,30 @@ def _labels(sources: Sequence[RunSource]) -> list[str]:
     return names if len(set(names)) == len(names) else paths
 
 
+def _run_of_files(
+    gold: Source, files: Sequence[RunSource], mapping: Mapping[str, str], encoding: str, by_position: bool
+) -> RunResults:
+    paths = [file for file in files if not isinstance(file, RunResults) and not Path(file).is_dir()]
+    if len(paths) < len(files):
+        raise DemError("--gold goes with taggers' files. A run has its own gold labels.")
+    test = load_corpus(gold, "test", mapping=mapping, encoding=encoding)
+    outputs = {name: read_member(file, mapping, encoding) for name, file in named_files(paths).items()}
+    panel, notes = panel_of(test, outputs, mapping, by_position)
+    systems = {name: System("learner", member) for name, member in panel.members.items()}
+    return RunResults(test, systems, None, {"notes": notes})
+
+
 def compare(
     *runs: RunSource,
+    gold: Source | None = None,
     slice: str | None = None,
     level: Level | None = None,
     against: str | Sequence[str] = (),
     ablate: bool = False,
     ensemble: str | None = None,
+    by_position: bool = False,
+    mapping: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
     plugins: Sequence[type] = (),
     resamples: int = RESAMPLES,
     seed: int = 0,
@@ -46,12 +66,24 @@ def compare(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Analysis:
-    """The systems of runs or run folders side by side. The keywords are the options of `dem compare`."""
+    """The systems of runs or run folders side by side; with `gold`, taggers' output files.
+
+    The keywords are the options of `dem compare`.
+    """
     if not runs:
         raise DemError("Name a run to compare.")
     if not RESAMPLE_LIMITS[0] <= resamples <= RESAMPLE_LIMITS[1]:
         raise DemError("The number of resamples must be from {:,} to {:,}.".format(*RESAMPLE_LIMITS))
-    opened = {label: opened_run(run, slice, level) for label, run in zip(_labels(runs), runs, strict=True)}
+    if gold is None:
+        if files := [run for run in runs if not isinstance(run, RunResults) and Path(run).is_file()]:
+            raise DemError(f"{files[0]} is not a run folder. To compare taggers' files, give --gold GOLD.")
+        if by_position or mapping:
+            raise DemError("--by-position and --map go with --gold.")
+        sources, said = dict(zip(_labels(runs), runs, strict=True)), []
+    else:
+        of_files = _run_of_files(gold, runs, mapping or {}, encoding, by_position)
+        sources, said = {of_files.test.name: of_files}, list(of_files.info["notes"])
+    opened = {label: opened_run(run, slice, level) for label, run in sources.items()}
     rivals = list(dict.fromkeys(listed(against)))
     known = dict.fromkeys(name for run in opened.values() for name in run.systems)
     require_known("system", rivals, known)
@@ -79,7 +111,9 @@ def compare(
         "tests": tests,
         "between": comparison.between_table(together if len(together) > 1 else alone),
     }
-    said = findings(samples, tests)
+    if gold is not None and len(runs) > 2:
+        tables["pairs"] = comparison.pairs_table(alone[0])
+    said += findings(samples, tests)
     if ablate or ensemble:
         name = chosen_ensemble(next(iter(opened.values())), ensemble)
         workers = Workers(jobs, threads, scheduler)

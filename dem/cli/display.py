@@ -23,7 +23,10 @@ def percent(fraction: float | None) -> str:
 
 
 def print_table(
-    header: Sequence[str], groups: Iterable[Iterable[Sequence[str]]], text_columns: int = 1
+    header: Sequence[str],
+    groups: Iterable[Iterable[Sequence[str]]],
+    text_columns: int = 1,
+    stderr: bool = False,
 ) -> None:
     """Groups of rows, with a gap between them. No cell is ever cut short, however narrow the terminal."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
@@ -33,7 +36,7 @@ def print_table(
         table.add_section()
         for row in rows:
             table.add_row(*row)
-    screen = console()
+    screen = console(stderr)
     screen.width = 10_000
     screen.print(table)
 

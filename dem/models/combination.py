@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dem.corpora.errors import DemError, unknown_name
+from dem.corpora.labels import agree_on_types
 from dem.corpora.model import OUTSIDE, Corpus, Sentence
 from dem.corpora.schemes import split_tag
 from dem.corpora.splitting import with_sentence_breaks
@@ -47,6 +48,11 @@ def named_files(files: Files) -> dict[str, str]:
     return named
 
 
+def require_several(named: Mapping[str, str]) -> None:
+    if len(named) < 2:
+        raise DemError("Combining takes the files of two taggers or more. `dem score` scores one.")
+
+
 def _name_and_path(argument: str) -> tuple[str, Path]:
     name, _, file = argument.partition("=")
     if not file or Path(argument).exists():
@@ -81,6 +87,44 @@ def renaming(output: TaggerOutput, mapping: Mapping[str, str], types: Sequence[s
     own = {*output.corpus.types, *(split_tag(tag)[1] for tag, _ in output.distribution or ())} - {""}
     mapped = {label: mapping.get(label, label) for label in sorted(own)}
     return {label: spelling.get(meant.casefold(), meant) for label, meant in mapped.items()}
+
+
+def panel_of(
+    text: Corpus,
+    outputs: Mapping[str, TaggerOutput],
+    mapping: Mapping[str, str],
+    by_position: bool,
+    is_gold: bool = True,
+) -> tuple[Panel, list[str]]:
+    """The outputs on the sentences of `text`, and notes on how they differ from it."""
+    notes, members = list(text.notes), {}
+    differing = {
+        name: require_same_tokens(TaggerOutput(text, []), o, by_position) for name, o in outputs.items()
+    }
+    corpora = [output.corpus.relabelled(mapping) for output in outputs.values()]
+    agreed = agree_on_types([text, *corpora] if is_gold else corpora, mapping)
+    types = [label for corpus in agreed for label in corpus.types]
+    for name, output in outputs.items():
+        members[name] = member_prediction(output, renaming(output, mapping, types), tagset.offsets_of(text))
+        notes += output.corpus.notes
+        if differing[name]:
+            notes.append(f"{name} is paired by position: {differing[name]:,} of its tokens differ.")
+        if is_gold and (own := [label for label in members[name].types if label not in text.types]):
+            notes.append(
+                f"{name} has {', '.join(own)} and {text.name} doesn't. That counts against it and in votes, "
+                f"though a tree can learn what it means. --map {own[0]}=TYPE renames a type."
+            )
+        elif not is_gold and (own := [label for label in members[name].types if types.count(label) == 1]):
+            notes.append(f"Only {name} has {', '.join(own)}. --map {own[0]}=TYPE renames a type.")
+    panel = Panel.of(members, text.types if is_gold else (), text.io, text.sentences)
+    return panel, list(dict.fromkeys(notes))
+
+
+def with_entities(text: Corpus, found: Prediction, name: str, io: bool) -> Corpus:
+    """The text's own sentences, of which `found` may have split some further."""
+    found = replace(found, offsets=tagset.offsets_of(text))
+    spans = (found.as_io() if io else found).spans()
+    return Corpus(name, tuple(Sentence(s.tokens, own) for s, own in zip(text, spans, strict=True)), io)
 
 
 @dataclass(frozen=True)
@@ -128,10 +172,7 @@ class Combination:
                 )
             members[name] = member_prediction(output, names, offsets)
         found = self.ensembles[ensemble].combiner.predict(Panel.of(members, self.types, self.io, text))
-        found = replace(found, offsets=tagset.offsets_of(first.corpus))
-        spans = (found.as_io() if self.io else found).spans()
-        sentences = (Sentence(s.tokens, own) for s, own in zip(first.corpus, spans, strict=True))
-        return Corpus(ensemble, tuple(sentences), self.io, notes=tuple(notes))
+        return replace(with_entities(first.corpus, found, ensemble, self.io), notes=tuple(notes))
 
     def _paired(self, named: Mapping[str, str]) -> dict[str, str]:
         """By name; else in the members' order, unless a name says that the order is another."""

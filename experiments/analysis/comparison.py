@@ -6,7 +6,7 @@ from itertools import combinations
 from math import inf
 from typing import Any
 
-from dem.experiments.analysis.findings import BEST_STATIC, caveats
+from dem.experiments.analysis.findings import BEST_LEARNER, BEST_STATIC, RIVALS, caveats
 from dem.experiments.analysis.replicates import Replicates
 from dem.experiments.analysis.statistics import ALPHA, Estimate, holm
 from dem.experiments.analysis.tables import BETTER, TIE, UNTESTED, WORSE, Column, Mark, Row, Table
@@ -91,7 +91,7 @@ def _score_marks(rows: Sequence[Row], tests: Table) -> Iterator[Mark]:
 
 def _rival(tests: Table) -> str:
     firsts = first_tests(tests.rows).values()
-    names = (f"the {BEST_STATIC} system" if row["role"] == BEST_STATIC else row["against"] for row in firsts)
+    names = (RIVALS.get(row["role"]) or row["against"] for row in firsts)
     return " or ".join(dict.fromkeys(names))
 
 
@@ -150,7 +150,7 @@ def _pairs(group: Replicates, against: Sequence[str]) -> Iterator[tuple[str, str
     """Each system to test, its rival, and why that is the rival."""
     chosen = [name for name in against if name in group.kinds]
     for rival in chosen or [str(group.best(*STATIC))]:
-        role = "chosen" if chosen else BEST_STATIC
+        role = "chosen" if chosen else BEST_STATIC if group.named("static", "dynamic") else BEST_LEARNER
         yield from ((name, rival, role) for name in group.named(*CONTESTANTS) if name != rival)
 
 
@@ -215,15 +215,24 @@ def ablation_table(groups: Sequence[Replicates]) -> Table:
     return Table(title, columns, rows, [note], ("run", "dropped"))
 
 
+def pairs_table(group: Replicates) -> Table:
+    """Each system against every lower one."""
+    pairs = combinations(sorted(group.named(*CONTESTANTS), key=group.mean, reverse=True), 2)
+    rows = _tested([({"system": a, "against": b}, group.difference(a, group, b)) for a, b in pairs])
+    columns = [_SYSTEM, Column("against", "against"), *_TEST]
+    return Table(
+        f"Every pair, in {_f1([group])}", columns, rows, [f"{_CORRECTED} for all the pairs."], ("system",)
+    )
+
+
 def wins_table(groups: Sequence[Replicates]) -> Table:
     outcomes: dict[str, Counter[str]] = {}
     for group in groups:
-        pairs = combinations(group.named(*CONTESTANTS), 2)
-        for row in _tested([({"a": a, "b": b}, group.difference(a, group, b)) for a, b in pairs]):
+        for row in pairs_table(group).rows:
             results = {BETTER: ("wins", "losses"), WORSE: ("losses", "wins")}.get(
                 row["verdict"], ("ties",) * 2
             )
-            for name, result in zip((row["a"], row["b"]), results, strict=True):
+            for name, result in zip((row["system"], row["against"]), results, strict=True):
                 outcomes.setdefault(name, Counter())[result] += 1
     keys = ("wins", "ties", "losses")
     ranked = sorted(outcomes, key=lambda name: outcomes[name]["losses"] - outcomes[name]["wins"])

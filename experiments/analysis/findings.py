@@ -6,7 +6,8 @@ from dem.experiments.analysis.replicates import Replicates
 from dem.experiments.analysis.tables import BETTER, TIE, UNTESTED, Row, Table, shown
 from dem.experiments.runs.results import FAIR_BASELINES
 
-BEST_STATIC = "best static"
+BEST_STATIC, BEST_LEARNER = "best static", "best learner"  # the second where there are no ensembles
+RIVALS = {BEST_STATIC: "the best static system", BEST_LEARNER: "the best tagger"}
 
 
 def _lead(group: Replicates, groups: Sequence[Replicates]) -> str:
@@ -32,7 +33,7 @@ def verdicts(groups: Sequence[Replicates], tests: Table) -> list[str]:
 
 def _in_words(row: Row, group: Replicates) -> str:
     name, verdict = row["system"], row["verdict"]
-    rival = f"the {BEST_STATIC} system, {row['against']}" if row["role"] == BEST_STATIC else row["against"]
+    rival = f"{RIVALS[row['role']]}, {row['against']}" if row["role"] in RIVALS else row["against"]
     figures = f"{shown(row['difference'], 'points')} {group.level} F1"
     if verdict == UNTESTED:
         return f"{name} can't be tested against {rival} ({figures}): too few folds finished."

@@ -12,6 +12,7 @@ from dem.experiments.analysis.statistics import holm
 from dem.experiments.runs.folder import save_run
 from dem.experiments.runs.selection import sliced
 from tests.support.runs import simulated_run, token_f1, written_run
+from tests.support.tags import tagger_file
 
 
 @pytest.fixture(scope="module")
@@ -144,6 +145,31 @@ def test_f1_by_the_number_of_entities():
     found = ["B-X O", "B-X O", "B-X B-X O O O O", "B-X"]
     [row] = score_tables(written_run(texts, gold, one=found)).tables["entities"].rows
     assert [row[f"f1_{group}"] for group in ("1", "2", "3", ">5")] == [1, pytest.approx(2 / 3), None, 0.5]
+
+
+def test_outside_taggers_files_are_tested_against_each_other(command, tmp_path):
+    corpus = dem.load_corpus("sample:train")
+    files = [
+        tagger_file(tmp_path / "people.conll", corpus, lambda tag: tag if "PERS" in tag else "O"),
+        tagger_file(tmp_path / "all.conll", corpus, lambda tag: tag.replace("LOC", "GPE")),
+        tagger_file(tmp_path / "none.conll", corpus, lambda tag: "O"),
+    ]
+    result = dem.compare(*files, gold="sample:train", mapping={"GPE": "LOC"})
+    assert list(result["scores"].f1) == [dem.score(corpus, files[0])["span"]["f1"], 1, 0]
+    assert result["pairs"][["system", "against", "verdict"]].to_numpy().tolist() == [
+        ["all", "people", "better"],
+        ["all", "none", "better"],
+        ["people", "none", "better"],
+    ]
+    said = command("compare", "--gold", "sample:train", f"mine={files[0]}", files[2]).stdout
+    assert "none is significantly worse than the best tagger, mine" in said
+    for arguments, message in [
+        (files, "give --gold"),
+        (["--gold", "sample:test", *files], "The tokens differ"),
+        (["--gold", "sample:train", tmp_path], "goes with taggers' files"),
+        (["--gold", "sample:train", *files, "--ablate"], "no ensemble"),
+    ]:
+        assert message in command("compare", *arguments, fails=True).stderr
 
 
 def test_the_command(run, command, tmp_path):
