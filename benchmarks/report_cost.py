@@ -55,7 +55,7 @@ def main() -> None:
 
         page.goto(report.as_uri())
         opening = busy()
-        page.select_option("#error-system", index=0)
+        page.select_option("#system", index=0)
         print(f"the page's thread: {opening:.2f} s of CPU to open, {busy() - opening:.2f} s to change system")
 
 

@@ -168,7 +168,10 @@ def tests_table(groups: Sequence[Replicates], against: Sequence[str] = ()) -> Ta
         rows += [{**row, "shared_sentences": group.overlap.shared} for row in _tested(family)]
     columns = [*_run_column(groups), _SYSTEM, Column("against", "against"), Column("role", "as"), *_TEST]
     note = f"{_CORRECTED} for all the tests of its run. Intervals are not corrected."
-    return Table(f"Differences in {_f1(groups)}", columns, rows, [note, *caveats(groups)], ("run", "against"))
+    title = f"Differences in {_f1(groups)}"
+    if {row["role"] for row in rows} == {BEST_STATIC}:
+        title += f" from {RIVALS[BEST_STATIC]}"
+    return Table(title, columns, rows, [note, *caveats(groups)], ("run", "against"))
 
 
 def by_text(groups: Sequence[Replicates]) -> list[list[Replicates]]:

@@ -10,6 +10,7 @@ from dem.experiments.analysis.tables import BETTER, WORSE, Column, Mark, Row, Ta
 
 SUFFIXES = {"csv": ".csv", "markdown": ".md", "latex": ".tex"}
 SIGNS = {BETTER: "↑", WORSE: "↓"}
+_NOT_IN_PRINT = ("kind", "role")  # a page is narrow, and the rules and the caption say as much
 
 # An underscore inside a word and a full stop outside "www." mean nothing to Markdown.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#@!^{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
@@ -94,8 +95,8 @@ def _tex_cell(column: Column, row: Row, mark: Mark | None) -> str:
 
 
 def _latex(table: Table) -> str:
-    columns, marks, index = table.visible, table.marks_by_cell, 0
-    body = []
+    columns = [column for column in table.visible if column.key not in _NOT_IN_PRINT]
+    marks, index, body = table.marks_by_cell, 0, []
     for block in table.row_blocks():
         body.append(r"\midrule")
         for row in block:
@@ -106,7 +107,7 @@ def _latex(table: Table) -> str:
     lines = [
         r"% Needs \usepackage{booktabs}",
         r"\begin{table}",
-        r"\centering\small\setlength{\tabcolsep}{4pt}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}\setlength{\belowcaptionskip}{6pt}",
         rf"\caption{{{_tex(caption)}}}",
         rf"\begin{{tabular}}{{{''.join('l' if column.style == 'text' else 'r' for column in columns)}}}",
         r"\toprule",

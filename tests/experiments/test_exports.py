@@ -63,7 +63,7 @@ def test_latex_escapes_every_special():
 def test_latex_has_booktabs_rules_the_best_in_bold_and_marks_of_significance(run):
     lines = dem.compare(run).export("latex", "scores").splitlines()
     assert {r"\toprule", r"\midrule", r"\bottomrule"} <= set(lines) and r"\hline" not in lines
-    f1 = {cells[0]: cells[4] for line in lines if len(cells := line.split(" & ")) > 4}
+    f1 = {cells[0]: cells[3] for line in lines if len(cells := line.split(" & ")) > 4}
     assert [name for name in f1 if "textbf" in f1[name]] == [run.best("learner", "static", "dynamic")]
     verdicts = dem.compare(run)["tests"].set_index("system").verdict
     assert (
