@@ -22,6 +22,7 @@ class CatalogueEntry:
     terms: str
     address: str = ""  # empty where users supply the files
     splits: Mapping[str, Sequence[Download]] = field(default_factory=dict)
+    slices: Mapping[str, str] = field(default_factory=dict)  # splits that are used only when named
     task: Mapping[str, str] = field(default_factory=dict)  # renames types
     only_task_types: bool = False
     spaces_in_tokens: bool = False
@@ -116,6 +117,8 @@ _ENTRIES = (
         "CAMeL Lab publishes the corpus under CC BY-SA 4.0; this is a third party's copy",
         f"{_GITHUB}/HassanAzzam/Arabic-NER/056cbc16483ae7e2a3ff86615cf46ed26af8c743/",
         {WHOLE: [Download("ANERCorp", "4fdc65b6af87f6f83528840a1f3f288b73a9b425f0686fa8740a871d78b06c17")]},
+        # CAMeL Lab's rule: the sentences that hold the first five sixths of the words, and the rest.
+        slices={"train": "[:125114]", "test": "[125114:]"},
         task={"MISC": "O"},
         spaces_in_tokens=True,
     ),

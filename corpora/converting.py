@@ -1,16 +1,18 @@
 """A corpus in another format. Between formats that hold running text, the text and its spans stay as is."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import IO
 
+from dem.corpora import store
 from dem.corpora.alignment import loss_notes, relabelled
+from dem.corpora.arguments import file_and_column
+from dem.corpora.detection import TABLES
 from dem.corpora.errors import DemError
 from dem.corpora.loading import load_corpus
 from dem.corpora.passages import Losses
-from dem.corpora.reading import TABLES, format_of, read_file, read_passages
+from dem.corpora.reading import labelled_format, read_file, read_passages
 from dem.corpora.splitting import with_sentence_breaks, with_whole_entities
-from dem.corpora.writing import write_passages, write_sentences
+from dem.corpora.writing import TAGGED, write_passages, write_sentences
 
 
 def convert(
@@ -24,8 +26,9 @@ def convert(
     encoding: str = "utf-8",
 ) -> list[str]:
     """Write the corpus, and return notes on all that had to change. By default IO tags stay IO."""
-    path, losses = Path(source).expanduser(), Losses()
-    kind = (kind or format_of(path, encoding) or "conll") if path.is_file() else None
+    (path, column), losses = file_and_column(source), Losses()
+    is_own = path.is_file() or (path.is_dir() and source not in store.names())
+    kind = labelled_format(path, encoding, column, kind) if is_own else None
     if kind and kind not in TABLES:
         passages = read_passages(path, kind, mapping, encoding, losses)
         if not any(passage.prose.strip() for passage in passages):
@@ -35,8 +38,8 @@ def convert(
         write_passages((relabelled(p, mapping) for p in passages), to, file, losses, scheme or "iob2")
         return list(loss_notes(losses))
     if kind:
-        corpus = read_file(path, mapping, encoding, kind).relabelled(mapping)
-        corpus = corpus if to in TABLES else with_whole_entities(with_sentence_breaks(corpus))
+        corpus = read_file(path, mapping, encoding, kind, column).relabelled(mapping)
+        corpus = corpus if to in TAGGED else with_whole_entities(with_sentence_breaks(corpus))
     else:
         corpus = load_corpus(source, mapping=mapping, encoding=encoding)
     if fatal := [flaw for flaw in corpus.flaws if flaw.fatal]:

@@ -7,14 +7,17 @@ from difflib import SequenceMatcher
 import regex
 
 from dem.corpora.errors import DemError
+from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
 from dem.corpora.model import OUTSIDE, Corpus, Flaw
 from dem.corpora.schemes import split_tag
 
-_TYPE_NAME = regex.compile(r"\p{L}[^\t\r\n]*")
+_TYPE_NAME = regex.compile(r"\p{L}[^\t\r\n=^|]*")
 _RARE_SHARE = 0.1
 _TAG = regex.compile(r"(?i)O|[BIESLUM][-_\u2010-\u2015]\p{L}.*")
 _MISTYPED_PREFIX = regex.compile(r"(?i)^([BIESLU]) *[-_\u2010-\u2015] *(?=\p{L})")
 _PREFIX_LAST = regex.compile(r"(\p{L}.+)-([BIES])")
+_NUMBER = regex.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?%?")
+_CAPITALISED = regex.compile(r"\p{Lu}[\w.-]*")
 _PADDING = regex.compile(r"^[\s\p{Cf}]+|[\s\p{Cf}]+$")
 
 
@@ -26,6 +29,30 @@ def bare_tag(cell: str) -> str:
 def looks_like_tag(cell: str) -> bool:
     """Whether it is O or has a prefix. A bare type name could be any word."""
     return _TAG.fullmatch(cell.strip()) is not None
+
+
+def is_numeric(values: Iterable[str]) -> bool:
+    return all(_NUMBER.fullmatch(value) for value in values if value)
+
+
+def holds_tags(values: Sequence[str], mapping: Mapping[str, str] | None = None) -> bool:
+    """Whether a column's values look like a tag scheme, once `mapping` has mended them.
+
+    Either over a third are O or have a prefix, or all are bare names of types.
+    """
+    mapping = mapping or {}
+    counts = Counter[str]()
+    for value, count in Counter(values).items():
+        counts[mapping.get(bare_tag(value), bare_tag(value))] += count
+    named = [tag for tag in counts if tag.upper() != OUTSIDE]
+    if not counts or (named and is_numeric(named) and OUTSIDE not in values):
+        return False
+    marked = [tag for tag in counts if looks_like_tag(tag.partition("^")[0]) or _PREFIX_LAST.fullmatch(tag)]
+    if marked and 3 * (sum(counts[tag] for tag in marked) + counts["0"]) > counts.total():
+        return True
+    if OUTSIDE in counts and all(map(_CAPITALISED.fullmatch, named)):
+        return True
+    return all(meaning_of(tag) in (PERSON, PLACE, GROUP) or tag in mapping.values() for tag in named)
 
 
 def parse_map(pairs: Iterable[str]) -> dict[str, str]:
@@ -48,7 +75,7 @@ def read_tags(counts: Counter[str], mapping: Mapping[str, str]) -> dict[str, str
     """
     written = {tag: mapping.get(tag, tag) if _is_broken(tag) or "-" in tag else tag for tag in counts}
     written = {tag: _MISTYPED_PREFIX.sub(r"\1-", meant) for tag, meant in written.items()}
-    named = [tag for tag in written.values() if tag.upper() != OUTSIDE]
+    named = [tag for tag in written.values() if tag.upper() != OUTSIDE and not _is_broken(tag)]
     if all(_PREFIX_LAST.fullmatch(tag) and not looks_like_tag(tag) for tag in named):
         written = {tag: _PREFIX_LAST.sub(r"\2-\1", meant) for tag, meant in written.items()}
     lower_cased = "o" in counts and OUTSIDE not in counts

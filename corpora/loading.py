@@ -1,4 +1,4 @@
-"""A corpus from what users type: a name or a path, then perhaps `:split` and a `[slice]`."""
+"""A corpus from what users type: a name or a path, then perhaps `:split` or `:column`, and a `[slice]`."""
 
 import re
 from collections.abc import Mapping
@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from dem.corpora import store
+from dem.corpora.arguments import file_and_column
+from dem.corpora.catalogue import CATALOGUE
 from dem.corpora.errors import DemError, unknown_name
 from dem.corpora.guard import note_input
 from dem.corpora.model import Corpus, join
@@ -64,15 +66,16 @@ def _read(argument: str, role: Role | None, mapping: Mapping[str, str], encoding
     sliced = None if Path(argument).is_file() else _SLICE.fullmatch(argument)
     whole = sliced[1] if sliced else argument
     name, _, split = whole.partition(":")
-    path = Path(whole).expanduser()
+    path, column = file_and_column(whole)
     if name in store.names():
-        if path.is_file():
+        if path.is_file() and not column:
             raise DemError(f"{whole} is both a corpus name and a file here. For the file, write ./{whole}")
-        parts = [store.read(name, chosen, mapping) for chosen in _splits(name, split, role)]
-    elif path.is_dir():
-        raise DemError(f"{whole} is a folder. Name a file in it.")
+        if name in CATALOGUE and split in CATALOGUE[name].slices:
+            parts = [slice_corpus(_read(name, None, mapping, encoding), CATALOGUE[name].slices[split])]
+        else:
+            parts = [store.read(name, chosen, mapping) for chosen in _splits(name, split, role)]
     elif path.exists():
-        parts = [read_file(path, mapping, encoding)]
+        parts = [read_file(path, mapping, encoding, column=column)]
     elif re.fullmatch(r"[\w:-]+", whole):
         raise unknown_name("corpus or file", name, store.names())
     else:
@@ -88,7 +91,9 @@ def _splits(name: str, split: str, role: Role | None) -> list[str]:
         return known
     chosen = split or ("dev" if role == "adapt" else str(role))
     if chosen not in known:
-        raise unknown_name(f"split of {name}", chosen, known)
+        raise unknown_name(
+            f"split of {name}", chosen, [*known, *(CATALOGUE[name].slices if name in CATALOGUE else ())]
+        )
     return [chosen]
 
 

@@ -5,7 +5,7 @@ PERSON, PLACE, GROUP = "person", "place", "group"
 _SYNONYMS = {
     PERSON: ("per", "pers", "person", "شخص"),
     PLACE: ("loc", "location", "gpe", "place", "top", "مكان"),
-    GROUP: ("org", "organization", "organisation", "group", "clan", "soc", "قبيلة"),
+    GROUP: ("org", "organization", "organisation", "group", "clan", "قبيلة"),
 }
 _MEANINGS = {name: meaning for meaning, names in _SYNONYMS.items() for name in names}
 

@@ -17,7 +17,10 @@ _LOOK_AHEAD = 1000  # characters that it may take to tell whether a paragraph ha
 _LONGEST_SENTENCE = 400  # tokens
 _LONGEST_HEADING = 20  # words; some books run a whole biography on from its heading
 BLANK_LINES = regex.compile(r"(?:\r*+\n|\r)(?:[^\S\r\n]*+(?:\r*+\n|\r))++")
+LINE_ENDS = regex.compile(r"(?:\r*+\n|\r)++")
 
+Page = tuple[int | str | None, int | str | None]  # its volume and its number
+NO_PAGE: Page = (None, None)
 Losses = Counter[str]  # what a format couldn't hold, by the rule that was applied
 Cut = Callable[[str], int]  # where to end the first piece of an overlong paragraph
 
@@ -30,13 +33,13 @@ class Entity(NamedTuple):
     label: str
     text: str
     confidence: float | None = None
-    volume: int | None = None
+    volume: int | str | None = None
     page: int | str | None = None  # text for a label such as 23A or xii
 
 
 class PageEnd(NamedTuple):
     position: int  # in the passage; its length if the page ends in a later one
-    volume: int | None
+    volume: int | str | None
     page: int | str | None
 
 

@@ -1,140 +1,140 @@
-"""A file's format, and a corpus from a file in any of them."""
+"""A corpus, or just the text, from a file in any format."""
 
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-import regex
-
 from dem.corpora.alignment import loss_notes, relabelled, sentences_of
 from dem.corpora.collector import collector_paused
+from dem.corpora.detection import DOCUMENTS, TABLES, format_of
 from dem.corpora.errors import DemError
-from dem.corpora.formats import conll, csv, doccano, label_studio, markdown, tei, webanno, xlsx
-from dem.corpora.formats.records import Record, read_records
+from dem.corpora.formats import (
+    annotations,
+    brat,
+    conll,
+    csv,
+    docbin,
+    docx,
+    epub,
+    html,
+    hugging_face,
+    markdown,
+    tei,
+    text_rows,
+    webanno,
+    xlsx,
+)
+from dem.corpora.formats.columns import Row
+from dem.corpora.formats.layouts import one_token_a_row, refuse_label_studio_table
 from dem.corpora.formats.rows import Table, table_of
-from dem.corpora.guard import note_input
+from dem.corpora.formats.tag_choice import with_tags_chosen
 from dem.corpora.labels import type_spellings
 from dem.corpora.model import Corpus
-from dem.corpora.passages import Losses, Passage
-
-TABLES = ("conll", "csv", "xlsx")
-FORMATS = (*TABLES, "doccano", "label-studio", "markdown", "webanno", "tei")
-
-_BY_SUFFIX = {
-    **dict.fromkeys((".conll", ".tsv", ".bio", ".iob", ".iob2"), "conll"),
-    **dict.fromkeys(markdown.SUFFIXES, "markdown"),
-    ".csv": "csv",
-    ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
-    ".jsonl": "doccano",
-    ".json": "label-studio",
-    ".xml": "tei",
-    ".tei": "tei",
-}
-_JSON = regex.compile(r'(?:\[\s*)?\{\s*"[^"\t\n]*"\s*:')
-_TEI = regex.compile(r"(?s)(?:<[?!].*?)?<(?:\w+:)?(?:TEI|teiCorpus)\b")
-_OTHER_KINDS = (".xls", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".zip", ".gz")
-_HEAD = 8192
+from dem.corpora.passages import Losses, Passage, passage_of
 
 
-def format_by_suffix(path: Path) -> str | None:
-    return _BY_SUFFIX.get(path.suffix.lower())
+def labelled_format(path: Path, encoding: str, column: str | None = None, kind: str | None = None) -> str:
+    """The format of a file that should hold labels. brat's may also be named by its text or its folder."""
+    if path.is_dir():
+        if not brat.annotations_in(path):
+            raise DemError(f"{path} is a folder. Name a file in it.")
+        kind = "brat"
+    kind = kind or format_of(path, encoding)
+    if kind is None:
+        kind = "brat" if path.suffix == ".txt" and path.with_suffix(".ann").is_file() else "conll"
+    if kind in DOCUMENTS:
+        raise DemError(f"{path} is a document ({kind}), which holds no labels. `dem tag` finds its names.")
+    _check_column(path, kind, column)
+    return kind
 
 
-def format_by_opening(text: str) -> str | None:
-    opening = text[:_HEAD].lstrip("\ufeff \t\r\n")
-    if opening.startswith(markdown.MAGIC):
-        return "markdown"
-    if opening.startswith(webanno.MAGIC):
-        return "webanno"
-    if _TEI.match(opening):
-        return "tei"
-    return "doccano" if _JSON.match(opening) else None
+def _check_column(path: Path, kind: str, column: str | None) -> None:
+    if column and kind not in TABLES:
+        raise DemError(f"{path} is read as {kind}, which has no columns, so {column} can't be chosen.")
 
 
-def format_of(path: Path, encoding: str = "utf-8") -> str | None:
-    """By how it opens, else by its suffix. The two JSON formats are read alike, so either may be named."""
-    if path.suffix.lower() in _OTHER_KINDS:
-        raise DemError(f"{path}: {path.suffix} files can't be read. Unpack it, or save it as text or xlsx.")
-    with path.open("rb") as file:
-        head = file.read(_HEAD)
-    try:
-        return format_by_opening(head.decode(encoding, "ignore")) or format_by_suffix(path)
-    except LookupError:
-        raise DemError(f"There is no encoding named {encoding!r}.") from None
+def _rows(path: Path, kind: str, encoding: str) -> list[Row]:
+    if kind == "xlsx":
+        return xlsx.read_rows(path)
+    return (csv if kind == "csv" else conll).read_rows(path, encoding)
 
 
 @collector_paused()
-def read_table(path: Path, encoding: str = "utf-8", kind: str | None = None, tagged: bool = True) -> Table:
-    note_input(path)
-    match kind or format_by_suffix(path):
-        case "xlsx":
-            rows = xlsx.read_rows(path)
-        case "csv":
-            rows = csv.read_rows(path, encoding)
-        case _:
-            rows = conll.read_rows(path, encoding)
-    return table_of(path, rows, tagged)
+def read_table(
+    path: Path,
+    kind: str,
+    mapping: Mapping[str, str],
+    encoding: str,
+    column: str | None = None,
+    tagged: bool = True,
+) -> Table:
+    """Its column of tags is yet to be chosen. Without `tagged`, it may be tokens alone."""
+    if kind == "hf":
+        return hugging_face.read_table(path, encoding, mapping, column, tagged)
+    if kind == "spacy":
+        return docbin.read_table(path, mapping, tagged)
+    rows = _rows(path, kind, encoding)
+    refuse_label_studio_table(path, rows)
+    return table_of(path, one_token_a_row(path, rows), mapping, tagged and not column)
 
 
 def read_passages(
     path: Path, kind: str, mapping: Mapping[str, str], encoding: str, losses: Losses
 ) -> list[Passage]:
     """The texts of a file that marks entities by characters. Types that differ in case alone are one."""
-    if kind == "markdown":
-        passages = markdown.read(path, encoding, losses)
-    elif kind == "webanno":
-        passages = webanno.read(path, encoding, losses)
-    elif kind == "tei":
-        passages = tei.read(path, encoding, losses)
-    else:
-        passages = _from_records(read_records(path, encoding), losses)
+    reader = {"markdown": markdown, "webanno": webanno, "tei": tei, "brat": brat}.get(kind, annotations)
+    passages = reader.read(path, encoding, losses)
     counts = Counter(entity.label for passage in passages for entity in passage.entities)
     respelled = {label: meant for label, meant in type_spellings(counts, mapping).items() if meant != label}
     return [relabelled(passage, respelled) for passage in passages] if respelled else passages
 
 
-def read_texts(path: Path, kind: str, encoding: str) -> list[Passage]:
-    """The texts of an annotation tool's file, which need not have been annotated."""
-    if kind == "webanno":
-        return webanno.read(path, encoding, None)
-    if kind == "tei":
-        return tei.read(path, encoding, Losses())
-    return [
-        (label_studio if label_studio.is_task(record) else doccano).read_text(record)
-        for record in read_records(path, encoding)
-    ]
+def read_texts(path: Path, kind: str, encoding: str, column: str | None = None) -> list[Passage]:
+    """The texts of any file that is read whole, which need not have labels."""
+    _check_column(path, kind, column)
+    match kind:
+        case "html":
+            return html.read(path, encoding)
+        case "docx":
+            return docx.read(path)
+        case "epub":
+            return epub.read(path)
+        case "webanno":
+            return webanno.read(path, encoding, None)
+        case "tei" | "brat":
+            return read_passages(path, kind, {}, encoding, Losses())
+        case "doccano" | "label-studio":
+            return annotations.read_texts(path, encoding)
+    texts = _texts_in_rows(path, kind, encoding, column) if kind in ("conll", "csv", "xlsx") else []
+    return texts or list(map(passage_of, read_table(path, kind, {}, encoding, tagged=False).unlabelled()))
 
 
-def _from_records(records: list[Record], losses: Losses) -> list[Passage]:
-    tasks = [record for record in records if label_studio.is_task(record)]
-    predicted = not any(map(label_studio.annotations_of, tasks))
-    losses["tasks were read from predictions, as no task has an annotation"] += len(tasks) * predicted
-    minimal = any(map(label_studio.is_minimal, records))
+def _texts_in_rows(path: Path, kind: str, encoding: str, column: str | None) -> list[Passage]:
+    """Where several sheets hold texts, each is a section."""
+    sheets = xlsx.read_sheets(path) if kind == "xlsx" else {"": _rows(path, kind, encoding)}
+    return text_rows.passages_of_sheets(path, sheets, column)
 
-    def read(record: Record) -> Passage | None:
-        if label_studio.is_task(record):
-            return label_studio.read(record, losses, predicted)
-        return label_studio.read_minimal(record, losses) if minimal else doccano.read(record, losses)
 
-    passages = list(filter(None, map(read, records)))
-    losses["texts repeat an earlier one"] += len(passages) - len({passage.text for passage in passages})
-    return passages
+def corpus_of(path: Path, passages: list[Passage], mapping: Mapping[str, str], losses: Losses) -> Corpus:
+    dropped = {label: meant for label, meant in mapping.items() if meant == "O"}  # so they win no overlap
+    sentences = tuple(s for passage in passages for s in sentences_of(relabelled(passage, dropped), losses))
+    if not sentences:
+        raise DemError(" ".join([f"{path} is empty: it holds no tokens.", *loss_notes(losses)]))
+    return Corpus(path.name, sentences, notes=loss_notes(losses, path.name))
 
 
 @collector_paused()
 def read_file(
-    path: Path, mapping: Mapping[str, str], encoding: str = "utf-8", kind: str | None = None
+    path: Path,
+    mapping: Mapping[str, str],
+    encoding: str = "utf-8",
+    kind: str | None = None,
+    column: str | None = None,
 ) -> Corpus:
     """The file's own sentences and types. `mapping` serves here only to mend broken tags."""
-    note_input(path)
-    kind = kind or format_of(path, encoding) or "conll"
+    kind = labelled_format(path, encoding, column, kind)
     if kind in TABLES:
-        return read_table(path, encoding, kind).corpus(mapping)
+        table = read_table(path, kind, mapping, encoding, column)
+        return with_tags_chosen(table, "gold", column).corpus(mapping)
     losses = Losses()
-    dropped = {label: meant for label, meant in mapping.items() if meant == "O"}  # so they win no overlap
-    passages = (relabelled(p, dropped) for p in read_passages(path, kind, mapping, encoding, losses))
-    sentences = tuple(sentence for passage in passages for sentence in sentences_of(passage, losses))
-    if not sentences:
-        raise DemError(" ".join([f"{path} is empty: it holds no tokens.", *loss_notes(losses)]))
-    return Corpus(path.name, sentences, notes=loss_notes(losses, path.name))
+    return corpus_of(path, read_passages(path, kind, mapping, encoding, losses), mapping, losses)

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from dem.corpora import chronicles
-from dem.corpora.catalogue import CATALOGUE, WHOLE, CatalogueEntry, Download
+from dem.corpora.catalogue import CATALOGUE, WHOLE, CatalogueEntry
+from dem.corpora.downloads import fetched
 from dem.corpora.errors import DemError
-from dem.corpora.files import atomic, data_folder, sha256
-from dem.corpora.formats import conll
-from dem.corpora.formats.rows import corpus_from_rows
+from dem.corpora.files import atomic, data_folder
+from dem.corpora.formats import brat, conll
+from dem.corpora.formats.rows import table_of
 from dem.corpora.model import OUTSIDE, Corpus, join
 from dem.corpora.reading import read_file
 
@@ -59,27 +60,11 @@ def is_on_disk(name: str) -> bool:
 
 def fetch(entry: CatalogueEntry, split: str) -> list[Path]:
     """The verified files of one split, downloaded if they aren't there yet."""
-    return [_fetched(entry, download) for download in entry.splits[split]]
-
-
-def _fetched(entry: CatalogueEntry, download: Download) -> Path:
-    file, checksum, address = download
-    address = address or entry.address + file
-    path = data_folder() / entry.name / file
-    if not path.exists():
-        import pooch
-
-        pooch.get_logger().setLevel("WARNING")
-        try:
-            pooch.retrieve(address, checksum, fname=file, path=path.parent)
-        except (OSError, ValueError) as error:
-            raise DemError(
-                f"Could not download {entry.name} from {address} ({error}). "
-                f"A copy of that file can be saved as {path}."
-            ) from None
-    elif sha256(path) != checksum:
-        raise DemError(f"{path} is not the published file: its checksum differs. Move it away to fetch anew.")
-    return path
+    folder = data_folder() / entry.name
+    return [
+        fetched(entry.name, address or entry.address + file, checksum, folder / file)
+        for file, checksum, address in entry.splits[split]
+    ]
 
 
 def read(name: str, split: str, mapping: Mapping[str, str]) -> Corpus:
@@ -88,15 +73,16 @@ def read(name: str, split: str, mapping: Mapping[str, str]) -> Corpus:
     entry = CATALOGUE.get(name)
     if entry is None or not entry.address:
         added = _added(name)[split]
-        corpus = read_file(
-            data_folder() / name / added["file"], {**mapping, **added["map"]}, added["encoding"]
-        )
+        path = data_folder() / name / added["file"]
+        corpus = read_file(path, {**mapping, **added["map"]}, added["encoding"], column=added.get("column"))
         return corpus.relabelled(added["map"])
     paths = fetch(entry, split)
     if name == chronicles.NAME:
         corpus = chronicles.read(paths)
     elif entry.spaces_in_tokens:
-        corpus = join([corpus_from_rows(path, conll.read_rows_by_last_space(path), {}) for path in paths])
+        corpus = join(
+            [table_of(path, conll.read_rows_by_last_space(path), {}).using(1).corpus({}) for path in paths]
+        )
     else:
         unwanted = {label: meant for label, meant in entry.task.items() if meant == OUTSIDE}
         corpus = join([read_file(path, unwanted) for path in paths])
@@ -104,12 +90,25 @@ def read(name: str, split: str, mapping: Mapping[str, str]) -> Corpus:
     return corpus.relabelled({**dropped, **entry.task})
 
 
+def _parts_of(file: Path) -> list[Path]:
+    """With what its reader looks for beside it: brat's other files, or a data set's label names."""
+    if file.is_dir():
+        return [part for own in brat.annotations_in(file) for part in (own, own.with_suffix(".txt"))]
+    beside = {".ann": [file.with_suffix(".txt")], ".txt": [file.with_suffix(".ann")]}.get(file.suffix)
+    return [file, *(other for other in beside or [file.with_name("dataset_info.json")] if other.is_file())]
+
+
 def split_of(argument: str, file: Path) -> str:
     return argument.partition(":")[2] or _CONLL_SPLITS.get(file.name, WHOLE)
 
 
 def add(
-    argument: str, file: Path, mapping: Mapping[str, str], encoding: str = "utf-8", replace: bool = False
+    argument: str,
+    file: Path,
+    mapping: Mapping[str, str],
+    encoding: str = "utf-8",
+    replace: bool = False,
+    column: str | None = None,
 ) -> str:
     """Copy a user's file into the data folder as `name` or `name:split`, and return what to call it."""
     name, split = argument.partition(":")[0], split_of(argument, file)
@@ -124,9 +123,10 @@ def add(
     if split in added and not replace:
         raise DemError(f"{called} has already been added. Give --force to replace it.")
     stored = f"{split}/{file.name}"
-    with atomic(data_folder() / name / stored) as draft:
-        shutil.copyfile(file, draft)
-    added[split] = {"file": stored, "map": dict(mapping), "encoding": encoding}
+    for part in _parts_of(file):
+        with atomic(data_folder() / name / split / part.relative_to(file.parent)) as draft:
+            shutil.copyfile(part, draft)
+    added[split] = {"file": stored, "map": dict(mapping), "encoding": encoding, "column": column}
     with atomic(data_folder() / name / _MANIFEST) as draft:
         draft.write_text(json.dumps(added, indent=2), encoding="utf-8")
     return called

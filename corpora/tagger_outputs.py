@@ -1,25 +1,36 @@
 """Taggers' output files: tokens with their tags as written, any confidences, and whether the tokens match."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 from os import fspath
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dem.corpora.errors import DemError, unknown_name
-from dem.corpora.formats.columns import holds_tags, is_numeric
+from dem.corpora.arguments import file_and_column
+from dem.corpora.detection import TABLES
+from dem.corpora.errors import DemError
+from dem.corpora.formats.columns import role_of
 from dem.corpora.formats.rows import Table
-from dem.corpora.labels import looks_like_tag, read_tags
+from dem.corpora.formats.tag_choice import (
+    GERMEVAL,
+    Role,
+    column_named,
+    entity_columns,
+    listed,
+    with_tags_chosen,
+)
+from dem.corpora.labels import is_numeric, looks_like_tag, read_tags
 from dem.corpora.loading import Source, load_corpus
 from dem.corpora.model import OUTSIDE, Corpus
-from dem.corpora.reading import TABLES, format_of, read_file, read_table
+from dem.corpora.passages import Losses, Passage
+from dem.corpora.reading import corpus_of, labelled_format, read_passages, read_table
 from dem.corpora.schemes import to_tags
 
-_CONFIDENCE_NAMES = ("confidence", "conf", "score", "probability", "prob", "p")
+_CONFIDENCE_NAMES = ("confidence", "confidences", "conf", "score", "scores", "probability", "prob", "p")
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,7 @@ class TaggerOutput:
     written: list[str]  # each token's tag before any repair or renaming
     confidence: NDArray | None = None  # in each token's own tag
     distribution: list[tuple[str, NDArray]] | None = None  # each tag's confidences
+    unnamed: Table | None = None  # its table, if only a column's place says that it is the one to read
 
     @property
     def tokens(self) -> list[str]:
@@ -47,20 +59,26 @@ class TaggerOutput:
 
 
 def read_output(
-    source: Source, mapping: Mapping[str, str], encoding: str = "utf-8", column: str | None = None
+    source: Source, role: Role, mapping: Mapping[str, str], encoding: str = "utf-8", column: str | None = None
 ) -> TaggerOutput:
     """A file as it stands, or anything else that names a corpus. Types are not yet renamed."""
     if isinstance(source, Corpus):
         return _from_corpus(source)
     argument = fspath(source)
-    path = Path(argument).expanduser()
-    kind = (format_of(path, encoding) or "conll") if path.is_file() else None
+    path, own_column = file_and_column(argument)
+    if not path.is_file():
+        if column:
+            raise DemError(f"{argument} is not a file, so it has no column {column}.")
+        return _from_corpus(load_corpus(argument, "test", encoding=encoding))
+    column = column or own_column
+    kind = labelled_format(path, encoding, column)
     if kind in TABLES:
-        table = read_table(path, encoding, kind)
-        return _from_table(table, mapping, _named(table, column) if column else None, argument)
-    if kind:
-        return _from_corpus(read_file(path, mapping, encoding, kind))
-    return _from_corpus(load_corpus(argument, "test", encoding=encoding))
+        table = with_tags_chosen(read_table(path, kind, mapping, encoding, column), role, column)
+        return _from_table(table, mapping, argument)
+    losses = Losses()
+    return _from_corpus(
+        corpus_of(path, read_passages(path, kind, mapping, encoding, losses), mapping, losses)
+    )
 
 
 def _from_corpus(corpus: Corpus) -> TaggerOutput:
@@ -69,64 +87,96 @@ def _from_corpus(corpus: Corpus) -> TaggerOutput:
 
 
 def read_pair(
-    path: Path, mapping: Mapping[str, str], encoding: str = "utf-8", column: str | None = None
+    argument: str, mapping: Mapping[str, str], encoding: str = "utf-8", column: str | None = None
 ) -> tuple[TaggerOutput, TaggerOutput]:
-    """Gold and predicted tags from one file: its last two columns of tags, unless a header says `gold`."""
+    """Gold and predicted tags from one file: by the header's names, or else its last two columns of tags."""
+    path, own_column = file_and_column(argument)
     if not path.is_file():
         raise DemError(f"There is no file {path}.")
-    table = read_table(path, encoding)
-    columns = table.columns
-    cells = {i: table.column(i)[:2000] for i in range(columns.width) if i != columns.token}
-    tagged = [i for i, values in cells.items() if holds_tags(values)]
-    tagged = tagged if len(tagged) > 1 else [i for i, values in cells.items() if not is_numeric(values)]
-    gold = columns.named(("gold", "true", "reference"))
-    others = [index for index in tagged if index != gold]
-    if len(tagged) < 2 or (
-        gold is None and not holds_tags(cells[tagged[-2]]) and holds_tags(cells[tagged[-1]])
-    ):
+    column = column or own_column
+    kind = labelled_format(path, encoding, column)
+    table = read_table(path, kind, mapping, encoding, column) if kind in TABLES else None
+    tags = entity_columns(table) if table else []
+    if table is None or len(tags) < 2:
         raise DemError(f"{path} needs gold and predicted tags in its last two columns. Or name two files.")
-    if gold is not None and len(others) > 1 and not column:
-        names = ", ".join(columns.header[index] for index in others)
-        raise DemError(f"{path} holds several systems. Choose one with --column: {names}.")
-    predicted = _named(table, column) if column else others[-1]
-    first = _from_table(table, mapping, tagged[-2] if gold is None else gold, "the gold column")
-    return first, _from_table(table, mapping, predicted, "the predicted column")
+    gold, predicted = _gold_and_predicted(table, tags, column)
+    names = table.columns.name(gold), table.columns.name(predicted)
+    note = f"{path.name}: the gold tags are from column {names[0]}, and the predicted from column {names[1]}."
+    table = replace(table, notes=(*table.notes, note))
+    first = _from_table(table.using(gold), mapping, "the gold column")
+    return first, _from_table(table.using(predicted), mapping, "the predicted column")
 
 
-def _named(table: Table, column: str) -> int:
-    header = [name.strip() for name in table.columns.header]
-    if column not in header:
-        raise unknown_name(f"column in {table.path}", column, header)
-    return header.index(column)
+def _gold_and_predicted(table: Table, tags: list[int], column: str | None) -> tuple[int, int]:
+    columns = table.columns
+    roles = {index: role_of(columns.name(index)) for index in tags}
+    chosen = column_named(table.path, columns, column) if column else None
+    golds = [index for index in tags if roles[index] == "gold"]
+    golds = golds or [index for index in tags if roles[index] != "predicted" and index != chosen]
+    if not golds:
+        raise DemError(f"{table.path} has no column of gold tags. Name that column gold, or name two files.")
+    if len(golds) > 1 and columns.header and len(tags) > 2:
+        raise DemError(
+            f"{table.path} may have its gold tags in any of {listed(columns, golds)}. "
+            f"Name the file twice, each time with a column, as in {table.path}:{columns.name(golds[0])}"
+        )
+    gold = golds[-1] if len(golds) == 1 or chosen is not None else golds[-2]
+    others = [index for index in tags if index != gold]
+    if chosen is None and columns.header and len(others) > 1:
+        others = [index for index in others if roles[index] == "predicted"] or others
+        if len(others) > 1:
+            systems = listed(columns, others)
+            raise DemError(f"{table.path} holds several systems. Choose one with --column: {systems}.")
+    return gold, others[-1] if chosen is None else chosen
 
 
-def _from_table(table: Table, mapping: Mapping[str, str], tag_column: int | None, name: str) -> TaggerOutput:
-    tags, flaws = table.tags(mapping, tag_column)
+def _from_table(table: Table, mapping: Mapping[str, str], name: str) -> TaggerOutput:
+    tags, flaws = table.tags(mapping)
     if fatal := [flaw for flaw in flaws if flaw.fatal]:
         raise DemError(f"{fatal[0]}.")
-    return TaggerOutput(replace(table.corpus(mapping, tag_column), name=name), tags)
+    corpus = replace(table.corpus(mapping), name=name)
+    return TaggerOutput(corpus, tags, unnamed=table if table.chosen_by else None)
 
 
 def read_member(argument: str, mapping: Mapping[str, str], encoding: str = "utf-8") -> TaggerOutput:
-    """With confidences from a column for each tag, or from one that is named so or follows the tags."""
-    path = Path(argument).expanduser()
+    """With confidences from its spans, a column for each tag, or one that is named so or follows the tags."""
+    path, chosen = file_and_column(argument)
     if not path.is_file():
         raise DemError(f"There is no file {argument}.")
-    kind = format_of(path, encoding) or "conll"
+    kind = labelled_format(path, encoding, chosen)
     if kind not in TABLES:
-        return read_output(argument, mapping, encoding)
-    table = read_table(path, encoding, kind)
-    output, columns = _from_table(table, mapping, None, argument), table.columns
+        losses = Losses()
+        passages = read_passages(path, kind, mapping, encoding, losses)
+        output = _from_corpus(corpus_of(path, passages, mapping, losses))
+        return replace(output, confidence=_span_confidences(passages, output.written))
+    table = with_tags_chosen(read_table(path, kind, mapping, encoding, chosen), "predicted", chosen)
+    output, columns = _from_table(table, mapping, argument), table.columns
     by_tag = {name.strip(): index for index, name in enumerate(columns.header) if looks_like_tag(name)}
     if by_tag:
         readings = read_tags(Counter(list(by_tag)), mapping)
         distribution = [(readings[tag] or OUTSIDE, _shares(table, index)) for tag, index in by_tag.items()]
         return replace(output, distribution=distribution)
     column = columns.named(_CONFIDENCE_NAMES)
-    following = (columns.tag or 0) + 1
+    following = (table.tag or 0) + 1
     if not columns.header and following < columns.width and _has_fractions(table.column(following)[:2000]):
         column = following
     return output if column is None else replace(output, confidence=_shares(table, column))
+
+
+def _span_confidences(passages: list[Passage], tags: list[str]) -> NDArray | None:
+    """A token in a name has that name's confidence. Tools give none for other tokens, which get 1."""
+    if all(entity.confidence is None for passage in passages for entity in passage.entities):
+        return None
+    shares: list[float] = []
+    for passage in passages:
+        edges = passage.tokens()[1]
+        starts, ends = edges[::2], edges[1::2]
+        own = np.ones(len(starts))
+        for entity in sorted(passage.entities, key=lambda entity: entity.end - entity.start):
+            tokens = slice(bisect_right(ends, entity.start), bisect_left(starts, entity.end))
+            own[tokens] = 1 if entity.confidence is None else entity.confidence
+        shares += own.tolist()
+    return np.where(np.array(tags) == OUTSIDE, 1, shares).astype(np.float32)
 
 
 def _has_fractions(values: list[str]) -> bool:
@@ -148,11 +198,27 @@ def _shares(table: Table, column: int) -> NDArray:
     return shares
 
 
+def _refuse_copy(first: TaggerOutput, second: TaggerOutput) -> None:
+    """A column that was taken by its place alone, and repeats the other file's tags, may be gold."""
+    table = second.unnamed
+    if table is None or table.tag is None or first.written != second.written:
+        return
+    if table.chosen_by == GERMEVAL and first.unnamed and first.unnamed.chosen_by == GERMEVAL:
+        return
+    others = [index for index in entity_columns(table) if table.column(index) != table.column(table.tag)]
+    if others:
+        raise DemError(
+            f"Column {table.tag + 1} of {table.path} repeats the tags of {first.corpus.name}, "
+            f"so it may be gold. Say which column is the prediction, as in {table.path}:{others[-1] + 1}"
+        )
+
+
 def require_same_tokens(first: TaggerOutput, second: TaggerOutput, by_position: bool = False) -> int:
     """How many tokens differ, which is 0 unless `by_position` allows it."""
     ours, theirs = first.tokens, second.tokens
     differing = [index for index, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
     if len(ours) == len(theirs) and (by_position or not differing):
+        _refuse_copy(first, second)
         return len(differing)
     at = differing[0] if differing else min(len(ours), len(theirs))
     advice = (

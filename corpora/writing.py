@@ -6,13 +6,13 @@ from typing import IO, Any
 
 from dem.corpora.alignment import whole_sentences
 from dem.corpora.errors import DemError
-from dem.corpora.formats import conll, csv, doccano, label_studio, markdown, xlsx
+from dem.corpora.formats import conll, csv, doccano, hugging_face, label_studio, markdown, xlsx
 from dem.corpora.formats.rows import numbered_rows
 from dem.corpora.model import Sentence, merge_neighbours
 from dem.corpora.passages import Losses, Passage, passage_of
-from dem.corpora.reading import TABLES
 
-WRITABLE = (*TABLES, "doccano", "label-studio", "markdown")
+TAGGED = ("conll", "csv", "xlsx", "hf")  # the others have spans
+WRITABLE = (*TAGGED, "doccano", "label-studio", "markdown")
 
 
 def write_text(pieces: Iterable[str], file: IO[bytes], encoding: str = "utf-8") -> None:
@@ -34,10 +34,12 @@ def write_rows(rows: Iterable[Sequence[Any]], kind: str, file: IO[bytes], guarde
 def write_sentences(
     sentences: Iterable[Sentence], kind: str, file: IO[bytes], losses: Losses, scheme: str = "iob2"
 ) -> None:
-    if kind not in TABLES:
+    if kind not in TAGGED:
         write_passages(map(passage_of, _without_pos(sentences, losses)), kind, file, losses)
     elif kind == "conll":
         write_text(conll.write(_counted(sentences, kind, scheme, losses), scheme), file)
+    elif kind == "hf":
+        write_text(hugging_face.write(_counted(sentences, kind, scheme, losses), scheme), file)
     else:
         write_rows(numbered_rows(_counted(sentences, kind, scheme, losses), scheme), kind, file)
 

@@ -45,7 +45,9 @@ def _sentences(excerpt: Passage) -> Iterator[Sentence]:
             for name in excerpt.entities
             if name.end > offset and name.start < offset + size
         )
-        placed = replace(paragraph, entities=names, line=excerpt.line + paragraph.line - 1)
+        # The published tokens stay as they are, so mARkdown's rarer marks count as words here.
+        masked = markdown.mask(paragraph.text, markdown.COMMON_MARKUP)
+        placed = replace(paragraph, masked=masked, entities=names, line=excerpt.line + paragraph.line - 1)
         yield from sentences_of(placed, Losses())
 
 

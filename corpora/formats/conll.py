@@ -8,6 +8,7 @@ from dem.corpora.formats import csv
 from dem.corpora.formats.columns import DOCUMENT_START, Row
 from dem.corpora.formats.limits import read_whole
 from dem.corpora.formats.rows import token_rows, unwritable
+from dem.corpora.labels import looks_like_tag
 from dem.corpora.model import Sentence
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -23,7 +24,8 @@ def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
     """Cells are parted by tabs in a file that mostly has them, and by spaces otherwise."""
     text = read_whole(path, encoding)
     lines = _lines(text)
-    sample = [line for line in lines[:2000] if line and not line.startswith(("# ", DOCUMENT_START))]
+    sample = [line for line in lines[:2000] if line and not line.startswith(("#", DOCUMENT_START))]
+    sample = sample or [line for line in lines[:2000] if line]
     if 2 * sum("\t" in line for line in sample) > len(sample):
         rows = [(n, line.split("\t") if line else []) for n, line in enumerate(lines, 1)]
         if DOCUMENT_START in text:
@@ -31,7 +33,11 @@ def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
         return _unquoted(rows) if '"' in text else rows
     if 2 * sum(" " not in line and ("," in line or ";" in line) for line in sample) > len(sample):
         return csv.rows_of(text, path)
-    return [(n, list(filter(None, line.replace("\t", " ").split(" ")))) for n, line in enumerate(lines, 1)]
+    rows = [(n, list(filter(None, line.replace("\t", " ").split(" ")))) for n, line in enumerate(lines, 1)]
+    for number, cells in rows:
+        if len(cells) == 1 and lines[number - 1][0] in " \t" and looks_like_tag(cells[0]):
+            cells.insert(0, "")  # an empty token
+    return rows
 
 
 def _unquoted(rows: list[Row]) -> list[Row]:

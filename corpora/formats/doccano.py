@@ -1,33 +1,49 @@
 """doccano's JSONL in each of its shapes, which include the one that `dem tag` writes."""
 
+import json
+import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
-from dem.corpora.formats.markdown import with_markup_masked
-from dem.corpora.formats.records import TOKEN_EDGES, Marked, Record, extra_fields, json_line, passage_from
-from dem.corpora.passages import Losses, Passage
+from dem.corpora.formats import pipeline
+from dem.corpora.formats.offsets import CHARACTERS, UTF_16, Marked, MarkedText
+from dem.corpora.formats.records import TOKEN_EDGES, WITHOUT_TEXT, Record, extra_fields, json_line
+from dem.corpora.passages import Passage
 
 _SPAN_FIELDS = ("label", "labels", "entities", "annotations", "spans")
 
 
-def read(record: Record, losses: Losses) -> Passage:
-    fields = {key.casefold(): value for key, value in record.fields.items()}
-    text = fields.get("text", fields.get("data"))
-    if not isinstance(text, str):
-        raise record.error('it has no "text"')
-    lists = [fields[name] for name in _SPAN_FIELDS if name in fields]
+def read(record: Record) -> MarkedText:
+    bare = read_text(record)
+    outputs = [value for value in record.fields.values() if pipeline.is_output(value)]
+    if len(outputs) > 1:
+        raise record.error("it holds several pipelines' entities. Save each in a file of its own")
+    if outputs:
+        return bare._replace(spans=pipeline.spans_of(record, bare.text, outputs[0]))
+    lists = [value for key, value in record.fields.items() if key.casefold() in _SPAN_FIELDS]
     if not lists or not all(isinstance(spans, list) for spans in lists):
         raise record.error(f"expected a list of spans under one of {', '.join(_SPAN_FIELDS)}")
-    marked = [_marked(record, span) for spans in lists for span in spans]
-    if fields.get("markup") == "mARkdown":  # from `dem tag`: a name's text leaves the markup out
-        bare = [span._replace(surface=None) for span in marked]
-        return with_markup_masked(passage_from(record, text, bare, losses, None))
-    return passage_from(record, text, marked, losses, fields.get(TOKEN_EDGES))
+    written = [span for spans in lists for span in spans]
+    marked = [_marked(record, span) for span in written]
+    if has_markup(record):  # a name's text leaves the markup out
+        marked = [span._replace(surface=None) for span in marked]
+    is_doccanos = not any(isinstance(span, dict) and "start" in span for span in written)
+    return bare._replace(spans=marked, unit=UTF_16 if is_doccanos else CHARACTERS)
 
 
-def read_text(record: Record) -> Passage:
-    fields = {key: value for key, value in record.fields.items() if key.casefold() not in _SPAN_FIELDS}
-    return read(record._replace(fields={**fields, "label": []}), Losses())
+def has_markup(record: Record) -> bool:
+    return record.fields.get("markup") == "mARkdown"
+
+
+def read_text(record: Record) -> MarkedText:
+    fields = {key.casefold(): value for key, value in record.fields.items()}
+    text = fields.get("text", fields.get("data"))
+    if pipeline.is_output([record.fields]):
+        raise record.error(WITHOUT_TEXT)
+    if not isinstance(text, str):
+        raise record.error('it has no "text"')
+    return MarkedText(record, text, (), fields.get(TOKEN_EDGES))
 
 
 def _marked(record: Record, span: Any) -> Marked:
@@ -42,8 +58,22 @@ def _marked(record: Record, span: Any) -> Marked:
 
 
 def write(passages: Iterable[Passage]) -> Iterator[str]:
-    for passage in map(Passage.without_markup, passages):
-        if passage.prose.strip() or passage.edges:
-            spans = [entity[:3] for entity in passage.entities]
-            record = {"text": passage.text, "label": spans, **extra_fields(passage)}
-            yield json_line(record) + "\n"
+    """doccano can't import records whose fields differ, so they wait on disk until all fields are known."""
+    further_fields: dict[str, str] = {}
+    with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
+        for passage in map(Passage.without_markup, passages):
+            if passage.prose.strip() or passage.edges:
+                extra = extra_fields(passage)
+                further_fields |= dict.fromkeys(extra, "")
+                waiting.write(json.dumps([{"text": passage.text, "label": _spans(passage)}, extra]) + "\n")
+        waiting.seek(0)
+        for record, extra in map(json.loads, waiting):
+            yield json_line(record | further_fields | extra) + "\n"
+
+
+def _spans(passage: Passage) -> list[tuple[int, int, str]]:
+    """In UTF-16 units, as doccano counts by default."""
+    if max(passage.text, default="") <= "\uffff":
+        return [entity[:3] for entity in passage.entities]
+    units = list(accumulate((1 + (character > "\uffff") for character in passage.text), initial=0))
+    return [(units[entity.start], units[entity.end], entity.label) for entity in passage.entities]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from dem.corpora.passages import Entity, PageEnd, Passage, short_heading
+from dem.corpora.passages import NO_PAGE, Entity, PageEnd, Passage, short_heading
 
 _WORDS = re.compile(r"\S+(?: \S+)*")
 _VOLUME_AND_PAGE = re.compile(r"(\d{1,4}) ?[:/] ?(\w+)")
@@ -38,7 +38,7 @@ class Document:
         self.title = " ".join(title.split())
         self.passages: list[Passage] = []
         self.runs: list[list[Run]] = []  # of each passage
-        self.page: tuple[int | None, int | str | None] = (None, None)
+        self.page = NO_PAGE
         self._section, self._section_number, self._section_count = "", 0, 0
         self._names: list[_Name] = []
         self._page_ends: list[PageEnd] = []
@@ -77,7 +77,7 @@ class Document:
 
     def turn_page(self, label: str) -> None:
         """A page begins here. Its label is a number, a volume and a number as in 2/15, or any text."""
-        if self.page != (None, None) or self._length:
+        if self.page != NO_PAGE or self._length:
             self._page_ends.append(PageEnd(self._length, *self.page))
         both = _VOLUME_AND_PAGE.fullmatch(label.strip())
         volume, page = (int(both[1]), both[2]) if both else (None, label.strip())
@@ -113,7 +113,7 @@ class Document:
         """Without `line`, paragraphs are numbered."""
         if not self._length:
             return
-        has_pages = self._page_ends or self.page != (None, None)
+        has_pages = self._page_ends or self.page != NO_PAGE
         passage = Passage(
             "".join(self._pieces),
             source=self.source,

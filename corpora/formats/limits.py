@@ -9,9 +9,10 @@ import regex
 
 from dem.corpora.errors import DemError
 from dem.corpora.files import read_text
+from dem.corpora.guard import note_input
 
 MAX_FILE = 256 << 20  # bytes
-MAX_WORKBOOK = 512 << 20  # bytes, unpacked
+MAX_UNPACKED = 512 << 20  # bytes
 MAX_COLUMNS = 1000
 MAX_NESTING = 64
 
@@ -19,10 +20,16 @@ _NOT_NESTING = regex.compile(r'(?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+"?)++')
 
 
 def check_size(path: Path) -> None:
+    """Every reader of a whole file begins here."""
+    note_input(path)
     if path.stat().st_size > MAX_FILE:
         raise DemError(
             f"{path} is larger than the limit of {MAX_FILE >> 20} MiB. Split it into several files."
         )
+
+
+def unpacks_too_far(path: Path) -> DemError:
+    return DemError(f"{path} unpacks to more than the limit of {MAX_UNPACKED >> 20} MiB.")
 
 
 def refuse_binary(text: str, source: object) -> None:

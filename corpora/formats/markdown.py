@@ -12,7 +12,18 @@ import regex
 from dem.corpora.errors import DemError
 from dem.corpora.formats.limits import read_whole
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
-from dem.corpora.passages import Cut, Entity, Losses, PageEnd, Passage, paragraphs, placed, short_heading
+from dem.corpora.passages import (
+    NO_PAGE,
+    Cut,
+    Entity,
+    Losses,
+    Page,
+    PageEnd,
+    Passage,
+    paragraphs,
+    placed,
+    short_heading,
+)
 from dem.corpora.tokenize import is_word, locate_tokens
 
 MAGIC = "######OpenITI#"
@@ -20,21 +31,25 @@ SUFFIXES = (".markdown", ".completed", ".inprogress")
 MAX_PAGE = 1_000_000  # characters; text further than this from the next page marker has no page
 
 _HEADER_END = "#META#Header#End#"
-_PAGE = r"PageV(\d{1,4})P(\d{1,6})([ABab]\b)?"
-_PAGES = regex.compile(_PAGE)
+_PAGE = r"Page(?:End)?V[^P\s]{1,8}P\d{1,6}(?:[ABab]\b)?"
+_PAGES = regex.compile(r"Page(Beg|End)?V([^P\s]{1,8})P(\d{1,6})([ABab]\b)?")
 _TITLE = regex.compile(r"#META# *(?:\d+\.BookTITLE|(?i:title)|الكتاب)[ \t]*:+([^\r\n]*)")
 _SECTION_MARK = regex.compile(r"\s*###(?!#) *(\|++(?![A-Z]+\|))?")
 _ENTITY_TAG = regex.compile(r"@(PER|TOP|SOC|SRC|QUR|P|T|S|Q)(\d)(\d{0,6})\b")
-_MARKUP = regex.compile(
-    rf"""(?=[#~%@<*$|PmMY!-])(?:
-        \#META\#.* | \#{{4,}}\S* | \#\#\#[ ]*(?:\|[A-Z]+\||[|$]+(?:[A-Z_]+\$)?)(?:[ ]AUTO\b)? | \#\$\#\w*
-      | %~% | [#~%*$|]+ | {_PAGE} | Page(?:Beg|End|Start)V\w+ | -+NO[ ]PAGE[ ]NO-+
-      | (?<![A-Za-z])(?:ms[A-Z]?|Milestone)\d+
-      | @[A-Z][A-Za-z0-9_]*@? | \bY[BDYA]\d+\b | </?[a-z][^<>\n]{{0,200}}>
-      | !\[[^\]\n]{{0,200}}\]\(\S{{0,300}}\)
-    )""",
-    regex.VERBOSE,
-)
+_COMMON_MARKS = r"""
+    \#META\#.* | \#{4,}\S* | \#\#\#[ ]*(?:\|[A-Z]+\||[|$]+(?:[A-Z_]+\$)?)(?:[ ]AUTO\b)? | \#\$\#\w*
+  | %~% | [#~%*$|]+ | PageV\d{1,4}P\d{1,6}(?:[ABab]\b)? | Page(?:Beg|End|Start)V\w+ | -+NO[ ]PAGE[ ]NO-+
+  | (?<![A-Za-z])(?:ms[A-Z]?|Milestone)\d+
+  | @[A-Z][A-Za-z0-9_]*@? | \bY[BDYA]\d+\b | </?[a-z][^<>\n]{0,200}>
+  | !\[[^\]\n]{0,200}\]\(\S{0,300}\)
+"""
+_RARE_MARKS = rf"""
+    (?:~~)?(?:\#[A-Z]{{3}}\$[\w.]+@\d* | \#~:\w+:? | \#?\$[A-Z][A-Z_]+\$) | \#\#\#[ ]*@[ ]RAW\b
+  | \#\#\#[ ]*@(?![A-Z]) | @[A-Z][A-Za-z0-9_]*(?:@[A-Za-z0-9_-]+)+@? | {_PAGE}
+"""
+_FIRST_CHARACTER = r"(?=[#~%@<*$|PmMY!-])"
+COMMON_MARKUP = regex.compile(f"{_FIRST_CHARACTER}(?:{_COMMON_MARKS})", regex.VERBOSE)
+_MARKUP = regex.compile(f"{_FIRST_CHARACTER}(?:{_RARE_MARKS}|{_COMMON_MARKS})", regex.VERBOSE)
 # Digitised books often open a new paragraph with each page, even in the middle of a name.
 _MID_SENTENCE_PAGE_END = (
     r"(?<!\#\#\#.{0,300})" rf"\p{{L}}\p{{M}}*[\s~]{{1,9}}(?:\#[ ])?(?:ms\d+\s{{1,9}})?{_PAGE}\s{{1,9}}"
@@ -43,18 +58,18 @@ _PARAGRAPH_END = regex.compile(
     rf"""(?:\r*+\n|\r)(?:
         \s{{0,500}}+(?=\#\#)
       | (?:\s{{0,500}}+(?=\#)|[^\S\r\n]*+[\r\n]\s{{0,500}}+)
-        (?!~~|(?:\#[ ])?PageV)(?<!{_MID_SENTENCE_PAGE_END})
+        (?!~~|(?:\#[ ])?Page(?:End)?V)(?<!{_MID_SENTENCE_PAGE_END})
     )""",
     regex.VERBOSE,
 )
-_TYPES = {"PER": "PERS", "P": "PERS", "TOP": "LOC", "T": "LOC", "SOC": "ORG", "S": "ORG", "Q": "QUR"}
-_TAG_OF_MEANING = {PERSON: "P", PLACE: "T", GROUP: "S", "src": "SRC", "qur": "QUR"}
+_TYPES = {"PER": "PERS", "P": "PERS", "TOP": "LOC", "T": "LOC", "S": "SOC", "Q": "QUR"}
+_TAG_OF_MEANING = {PERSON: "P", PLACE: "T", "soc": "S", "src": "SRC", "qur": "QUR"}
 _LETTER = regex.compile(r"[^\p{M}\p{Cf}][\p{M}\p{Cf}]*")
 
 
-def mask(text: str) -> str:
+def mask(text: str, marks: regex.Pattern = _MARKUP) -> str:
     """The text with a space for each character of markup, so that offsets stay as they are."""
-    return _MARKUP.sub(lambda markup: " " * len(markup[0]), text)
+    return marks.sub(lambda markup: " " * len(markup[0]), text)
 
 
 def with_markup_masked(passage: Passage) -> Passage:
@@ -83,29 +98,36 @@ def _heading(text: str, masked: str) -> str:
     return short_heading(line if any(map(str.isalpha, line)) else masked)
 
 
-def _page_end(marker: regex.Match) -> PageEnd:
-    volume, page = int(marker[1]), int(marker[2])
+def _page(marker: regex.Match) -> Page:
+    volume = int(marker[2]) if marker[2].isdecimal() else marker[2]
+    page = int(marker[3])
     if not volume and not page:  # a placeholder
-        return PageEnd(marker.start(), None, None)
-    return PageEnd(marker.start(), volume, f"{page}{marker[3]}" if marker[3] else page)
+        return NO_PAGE
+    return volume, f"{page}{marker[4]}" if marker[4] else page
 
 
 def _with_pages(raw: Iterable[Passage], header_length: int, title: str) -> Iterator[Passage]:
-    """A marker ends its page, so each passage waits for the next one."""
+    """A marker ends its page, so each passage waits for the next one. Only PageBeg begins its page."""
     waiting: deque[tuple[Passage, str, list[PageEnd], tuple[str, int, int]]] = deque()
-    section, section_number = "", 0
+    section, section_number, begun = "", 0, NO_PAGE
 
     def release(next_end: PageEnd | None) -> Passage:
         passage, masked, ends, outline = waiting.popleft()
         if next_end:
             ends.append(PageEnd(len(masked), next_end.volume, next_end.page))
+        elif begun != NO_PAGE:
+            ends.append(PageEnd(len(masked), *begun))
         place = passage.source, passage.line, passage.offset
         return Passage(passage.text, (), *place, masked, None, tuple(ends), (), title, *outline)
 
     for passage in raw:
         text, offset = passage.text, passage.offset or 0
         masked = passage.masked or (" " * len(text) if offset < header_length else mask(text))
-        ends = list(map(_page_end, _PAGES.finditer(text))) if "PageV" in text else []
+        ends = []
+        for marker in _PAGES.finditer(text) if "Page" in text else ():
+            begins = marker[1] == "Beg"
+            ends.append(PageEnd(marker.start(), *(begun if begins else _page(marker))))
+            begun = _page(marker) if begins else NO_PAGE
         while waiting and (ends or offset - (waiting[0][0].offset or 0) > MAX_PAGE):
             yield release(ends[0] if ends else None)
         level = 0
@@ -114,12 +136,6 @@ def _with_pages(raw: Iterable[Passage], header_length: int, title: str) -> Itera
         waiting.append((passage, masked, ends, (section, section_number, level)))
     while waiting:
         yield release(None)
-
-
-def words(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
-    """The tokens of each paragraph of a book."""
-    found = (passage.tokens()[0] for passage in passages([read_whole(path, encoding)]))
-    return filter(None, found)
 
 
 def _word_edges(passage: Passage) -> tuple[list[int], list[int]]:
@@ -186,7 +202,8 @@ def _with_tags(passage: Passage, losses: Losses) -> str:
             if entity not in present:
                 losses["names were left as the text already tags them"] += 1
         elif kind is None:
-            losses[f"{entity.label} entities were left out, as mARkdown has no tag for them"] += 1
+            hint = f" (--map {entity.label}=SOC writes @S)" if meaning_of(entity.label) == GROUP else ""
+            losses[f"{entity.label} entities were left out, as mARkdown has no tag for them{hint}"] += 1
         elif last < first:
             losses["entities without a word were left out"] += 1
         else:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from dem.corpora.errors import DemError
@@ -14,6 +15,7 @@ MAGIC = "#FORMAT=WebAnno TSV"
 _FIXED_COLUMNS = 3
 _BUILT_IN = "de.tudarmstadt.ukp.dkpro.core.api."
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t")
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "b": "\b"}
 _STACKED = re.compile(r"(?:\\.|[^|\\])+")
 _NUMBERED = re.compile(r"((?:\\.|[^\\])*?)\[(\d+)\]")
 
@@ -28,7 +30,7 @@ class _Block:
 
 
 def _unescaped(text: str) -> str:
-    return re.sub(r"\\(.)", lambda escape: {"t": "\t", "n": "\n", "r": "\r"}.get(escape[1], escape[1]), text)
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), text)
 
 
 def read(path: Path, encoding: str, losses: Losses | None) -> list[Passage]:
@@ -38,7 +40,17 @@ def read(path: Path, encoding: str, losses: Losses | None) -> list[Passage]:
         raise DemError(f"{path}, line 1: expected {MAGIC} 3.x. Export it again in that format.")
     blocks = list(_blocks(path, lines))
     column = None if losses is None else _label_column(path, lines, blocks)
-    return [_passage(path, block, column, Losses() if losses is None else losses) for block in blocks]
+    losses = Losses() if losses is None else losses
+    if column:
+        numbers = [_numbers(block, column) for block in blocks]
+        crossing = {number for own, following in pairwise(numbers) for number in own & following}
+        losses["names cross a sentence break, and were read as one in each sentence"] += len(crossing)
+    return [_passage(path, block, column, losses) for block in blocks]
+
+
+def _numbers(block: _Block, column: int) -> set[str]:
+    cells = (cells[column] for *_, cells in block.rows if len(cells) > column)
+    return {number for cell in cells for label, number in _annotations(cell) if label and number}
 
 
 def _blocks(path: Path, lines: list[str]) -> Iterator[_Block]:
@@ -94,9 +106,15 @@ def _passage(path: Path, block: _Block, column: int | None, losses: Losses) -> P
     token_begins = 0
     spans: dict[object, tuple[int, int, str]] = {}
     for line, row, cells in block.rows:
+        length = int(row[3]) - int(row[2])
+        if not length:
+            empty = _annotations(cells[column]) if column and len(cells) > column else ()
+            losses["empty spans were left out"] += len(list(empty))
+            continue
         if len(cells) <= (column or 2):
             raise DemError(f"{path}, line {line}: the row has only {len(cells)} columns.")
-        token = _unescaped(cells[2])
+        # INCEpTION writes a token as it is, though the format's description has it escaped.
+        token = cells[2] if len(cells[2].encode("utf-16-le")) == 2 * length else _unescaped(cells[2])
         if row[1] and edges:  # part of the last token, whose offsets count UTF-16 units
             units = text[edges[-2] : edges[-1]].encode("utf-16-le")[: 2 * (int(row[2]) - token_begins)]
             start = edges[-2] + len(units.decode("utf-16-le", "ignore"))

@@ -3,22 +3,20 @@
 import datetime
 import re
 import warnings
-import zipfile
-import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import IO, Any
 
 from dem.corpora.errors import DemError
+from dem.corpora.formats.archives import opened_archive
 from dem.corpora.formats.columns import Row, find_columns
-from dem.corpora.formats.limits import MAX_COLUMNS, MAX_WORKBOOK, check_size
+from dem.corpora.formats.limits import MAX_COLUMNS
 from dem.corpora.labels import looks_like_tag
 
 MAX_ROWS = 1_048_576  # Excel's limits
 MAX_CELL = 32_767
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, TypeError, ValueError, EOFError, IndexError)
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _WIDE = ("text", "name", "spellings", "pages", "context")
@@ -27,18 +25,12 @@ _UNREADABLE = "\0"  # opens a cell whose text a spreadsheet has lost
 
 def read_rows(path: Path) -> list[Row]:
     """The rows of the one visible sheet that holds tags."""
-    check_size(path)
-    try:
-        sheets = _sheets(path)
-    except DemError:
-        raise
-    except _DAMAGE as error:
-        raise DemError(f"{path} is not an xlsx workbook, or is damaged ({error}).") from None
+    sheets = read_sheets(path)
     tagged = [name for name, rows in sheets.items() if any(_has_tag(cells) for _, cells in rows[:200])]
     if len(tagged) > 1:
         raise DemError(f"{path} has tags on several sheets: {', '.join(tagged)}. Save each as its own file.")
     rows = sheets[tagged[0]] if tagged else max(sheets.values(), key=len, default=[])
-    columns = find_columns(rows, tagged=False)
+    columns = find_columns(rows, {})
     for line, cells in rows[columns.first_row :]:
         if len(cells) > columns.token and cells[columns.token].startswith(_UNREADABLE):
             raise DemError(
@@ -49,17 +41,20 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def _has_tag(cells: Sequence[str]) -> bool:
-    return any(map(looks_like_tag, cells[1:]))
+    return any(looks_like_tag(cell.partition(" ")[0]) for cell in cells[1:])
 
 
-def _sheets(path: Path) -> dict[str, list[Row]]:
+def read_sheets(path: Path) -> dict[str, list[Row]]:
+    """The visible ones."""
     import openpyxl
 
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # of styles that it drops
-        if sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()) > MAX_WORKBOOK:
-            raise DemError(f"{path} unpacks to more than the limit of {MAX_WORKBOOK >> 20} MiB.")
-        with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-            return {s.title: _rows(path, s) for s in book.worksheets if s.sheet_state == "visible"}
+    with (
+        opened_archive(path, "an xlsx workbook", (SyntaxError, TypeError, ValueError, IndexError)),
+        path.open("rb") as file,
+        warnings.catch_warnings(action="ignore"),  # of styles that it drops
+        closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
+    ):
+        return {s.title: _rows(path, s) for s in book.worksheets if s.sheet_state == "visible"}
 
 
 def _rows(path: Path, sheet: Any) -> list[Row]:

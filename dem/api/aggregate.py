@@ -12,12 +12,12 @@ import pandas as pd
 from dem.combiners.label_model import LabelModel
 from dem.combiners.proposals import Proposals, default_votes, span_vote
 from dem.corpora.alignment import loss_notes
+from dem.corpora.detection import format_by_suffix
 from dem.corpora.errors import DemError, require_known
 from dem.corpora.files import atomic, check_new_file
 from dem.corpora.guard import guarding
 from dem.corpora.model import Corpus
 from dem.corpora.passages import Losses
-from dem.corpora.reading import format_by_suffix
 from dem.corpora.splitting import with_sentence_breaks
 from dem.corpora.tagger_outputs import read_member
 from dem.corpora.writing import write_sentences

@@ -1,7 +1,7 @@
 """`dem.score`."""
 
 from collections.abc import Mapping
-from pathlib import Path
+from os import fspath
 from typing import Any, Literal
 
 from dem.corpora.errors import DemError, require_known
@@ -32,9 +32,12 @@ def score(
     require_known("tag scheme", [scheme] if scheme else [], SCHEMES)
     mapping = mapping or {}
     if predicted is not None:
-        outputs = read_output(gold, mapping, encoding), read_output(predicted, mapping, encoding, column)
+        outputs = (
+            read_output(gold, "gold", mapping, encoding),
+            read_output(predicted, "predicted", mapping, encoding, column),
+        )
     elif isinstance(gold, Corpus):
         raise DemError("Give the predicted corpus as well as the gold one.")
     else:
-        outputs = read_pair(Path(gold), mapping, encoding, column)
+        outputs = read_pair(fspath(gold), mapping, encoding, column)
     return score_output(*outputs, mapping, mode=mode, scheme=scheme, by_position=by_position)

@@ -20,9 +20,9 @@ from dem.cli.common import (
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, percent, print_scores, print_table, showing_progress
 from dem.corpora.alignment import loss_notes
+from dem.corpora.detection import format_by_suffix
 from dem.corpora.model import Corpus
 from dem.corpora.passages import Losses
-from dem.corpora.reading import format_by_suffix
 from dem.corpora.writing import write_sentences
 from dem.experiments.runs.folder import fresh_folder
 from dem.models.combination import load_combination, named_files

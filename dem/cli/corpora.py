@@ -11,16 +11,18 @@ from dem.cli.common import reading_options
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, print_table
 from dem.corpora import store
+from dem.corpora.arguments import file_and_column
 from dem.corpora.catalogue import CATALOGUE
 from dem.corpora.converting import convert
+from dem.corpora.detection import FORMATS, format_by_suffix
 from dem.corpora.errors import unknown_name
 from dem.corpora.files import data_folder
 from dem.corpora.labels import rare_look_alikes
 from dem.corpora.loading import load_corpus, require_usable
 from dem.corpora.model import OUTSIDE, Corpus
-from dem.corpora.reading import FORMATS, TABLES, format_by_suffix, read_file
+from dem.corpora.reading import read_file
 from dem.corpora.schemes import SCHEMES
-from dem.corpora.writing import WRITABLE
+from dem.corpora.writing import TAGGED, WRITABLE
 
 _FLAWS_SHOWN = 50
 
@@ -114,23 +116,26 @@ def fetch(names: tuple[str, ...]) -> None:
 
 @command.command()
 @click.argument("name")
-@click.argument(
-    "files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("arguments", nargs=-1, required=True, metavar="FILE...")
 @click.option("--force", is_flag=True, help="Replace what was added under this name.")
 @reading_options
-def add(name: str, files: tuple[Path, ...], force: bool, mapping: dict[str, str], encoding: str) -> None:
+def add(name: str, arguments: tuple[str, ...], force: bool, mapping: dict[str, str], encoding: str) -> None:
     """Keep a copy of your file under NAME or NAME:SPLIT, with its --map and --encoding.
 
     CoNLL-2003's eng.train, eng.testa and eng.testb become the splits train, dev and test.
     """
-    if len({store.split_of(name, file) for file in files}) < len(files):
+    files = dict(map(file_and_column, arguments))
+    if missing := [file for file in files if not file.exists()]:
+        raise click.UsageError(f"There is no file {missing[0]}.")
+    if len({store.split_of(name, file) for file in files}) < len(arguments):
         raise click.UsageError(f"Add these files one at a time, each as a split: {name}:train, {name}:test.")
-    corpora = [read_file(file, mapping, encoding).relabelled(mapping) for file in files]
+    corpora = [read_file(file, mapping, encoding, column=files[file]).relabelled(mapping) for file in files]
     for corpus in corpora:
         require_usable(corpus)
     for file, corpus in zip(files, corpora, strict=True):
-        called = store.add(name, file, mapping, encoding, force)
+        called = store.add(name, file, mapping, encoding, force, files[file])
+        for note in corpus.notes:
+            console().print(note)
         console().print(f"Added {called}: {corpus.token_count:,} tokens, with {', '.join(corpus.types)}.")
 
 
@@ -155,8 +160,8 @@ def convert_corpus(
     to = to or (format_by_suffix(out) if out and out.suffix.lower() != ".txt" and out.suffix else "conll")
     if to is None:
         raise click.UsageError(f"The suffix of {out} names no format. Give --to: {', '.join(WRITABLE)}.")
-    if options["scheme"] and to not in TABLES:
-        raise click.UsageError(f"--scheme is for {', '.join(TABLES)}. {to} has spans, not tags.")
+    if options["scheme"] and to not in TAGGED:
+        raise click.UsageError(f"--scheme is for {', '.join(TAGGED)}. {to} has spans, not tags.")
     check_output(out, to, force, [Path(source)])
     with opened(out) as file:
         notes = convert(source, file, to, **options)

@@ -25,7 +25,9 @@ _HEADER = ["P", "R", "F1", "correct", "predicted", "gold"]
     help="Which span scores to give by type. All three totals are shown.",
 )
 @click.option("--scheme", type=click.Choice(SCHEMES, case_sensitive=False), help="PRED's, for strict scores.")
-@click.option("--column", metavar="NAME", help="The predicted tags, in a file with a header.")
+@click.option(
+    "--column", metavar="NAME", help="PRED's column of tags, by name or number. Or write PRED:NAME."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores as fractions.")
 @by_position_option
 @reading_options

@@ -9,15 +9,15 @@ from dem.cli.common import device_option, encoding_option, ensemble_option
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, showing_progress
 from dem.corpora.alignment import loss_notes
+from dem.corpora.detection import format_by_suffix
 from dem.corpora.errors import DemError
 from dem.corpora.passages import Losses, Passage
-from dem.corpora.reading import format_by_suffix
 from dem.corpora.writing import write_passages
 from dem.models.model import load
 from dem.tagging.sources import find_sources
 from dem.tagging.suggesting import DEFAULT_SENTENCES, suggest_among
 
-_FORMATS = ("doccano", "label-studio", "conll", "csv", "xlsx")
+_FORMATS = ("doccano", "label-studio", "conll", "csv", "xlsx", "hf")
 
 
 @click.command()
@@ -54,7 +54,8 @@ def command(
         raise DemError(
             f"The suffix of {out} names no format for labelling. Give --to: {', '.join(_FORMATS)}."
         )
-    sources = find_sources(inputs, None, encoding)
+    left_out: list[str] = []
+    sources = find_sources(inputs, None, encoding, left_out)
     check_output(out, to, force, [model_file, *(source.path for source in sources if source.path)])
     model = load(model_file, device)
     model = model.using(ensemble) if ensemble else model
@@ -75,5 +76,5 @@ def command(
     screen.print(
         f"Chose {len(chosen):,} sentences{f' and wrote {out}' if out else ''}. Their labels are the model's."
     )
-    for note in loss_notes(losses):
+    for note in (*left_out, *loss_notes(losses)):
         screen.print(note)

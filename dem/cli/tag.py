@@ -10,18 +10,18 @@ from pathlib import Path
 
 import click
 
-from dem.cli.common import device_option, encoding_option, ensemble_option, worker_options
+from dem.cli.common import device_option, ensemble_option, reading_options, worker_options
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, showing_progress
-from dem.corpora.alignment import loss_notes
+from dem.corpora.alignment import loss_notes, relabelled
+from dem.corpora.detection import format_by_suffix
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic
 from dem.corpora.passages import Losses, Passage
-from dem.corpora.reading import FORMATS, format_by_suffix
 from dem.experiments.execution.workers import Workers, silent
 from dem.models.model import load
 from dem.tagging.outputs import INDEX_FORMATS, SUFFIXES, OutputFormat
-from dem.tagging.sources import Source, find_sources
+from dem.tagging.sources import KINDS, Source, find_sources
 from dem.tagging.streaming import StreamTagger
 
 
@@ -36,12 +36,10 @@ from dem.tagging.streaming import StreamTagger
 @click.option("--index", is_flag=True, help="Write an index of names instead, with counts and pages.")
 @click.option("--out", metavar="PATH", help="A file, or a folder/ for one file an input. [default: print]")
 @click.option("--force", is_flag=True, help="Replace output files that exist.")
-@click.option(
-    "--from", "kind", type=click.Choice(["text", *FORMATS], case_sensitive=False), help="[default: detected]"
-)
+@click.option("--from", "kind", type=click.Choice(KINDS, case_sensitive=False), help="[default: detected]")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave out less sure names.")
 @ensemble_option
-@encoding_option
+@reading_options
 @device_option
 @worker_options
 def command(
@@ -54,19 +52,21 @@ def command(
     kind: str | None,
     min_confidence: float,
     ensemble: str | None,
+    mapping: dict[str, str],
     encoding: str,
     device: str,
     jobs: int | None,
     threads: int,
     scheduler: str | None,
 ) -> None:
-    """Find the names in plain text, OpenITI mARkdown, token files, folders or standard input.
+    """Find the names in text, mARkdown, TEI, HTML, Word, EPUB, tables, folders or standard input.
 
     MODEL is a model file or a run folder.
     """
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Name a file or a folder to tag, or - for standard input.")
-    sources = find_sources(inputs, kind, encoding)
+    left_out: list[str] = []
+    sources = find_sources(inputs, kind, encoding, left_out)
     path = Path(out) if out and out != "-" else None
     several = len(sources) > 1 or any(Path(name).is_dir() for name in inputs)
     folder = path if path and _is_folder(str(out), several and not index) else None
@@ -79,13 +79,16 @@ def command(
 
     model = load(model_file, device)
     model = model.using(ensemble) if ensemble else model
-    output = OutputFormat(to, index, model.types, model_file.name, encoding)
+    types = list(
+        dict.fromkeys(mapping.get(label, label) for label in model.types if mapping.get(label) != "O")
+    )
+    output = OutputFormat(to, index, types, model_file.name, encoding)
     tagger = StreamTagger(model, Workers(jobs, threads, scheduler), device)
     counts, losses = Counter[str](), Losses()
     with showing_progress() as progress:
         is_quiet = path is None and sys.stdout.isatty()
         with closing(tagger.tag(sources, silent if is_quiet else progress)) as found:
-            tagged = _sure_enough(found, min_confidence, counts)
+            tagged = _sure_enough(found, min_confidence, mapping, counts)
             if folder:
                 _write_each(tagged, folder, targets, output, losses)
             else:
@@ -94,7 +97,7 @@ def command(
     screen = console(stderr=True)
     by_type = ", ".join(f"{count:,} {label}" for label, count in counts.most_common())
     screen.print(f"Found {counts.total():,} names{f' ({by_type})' if counts else ''}.")
-    for note in (*loss_notes(losses), *([f"Wrote {path}."] if path else [])):
+    for note in (*left_out, *loss_notes(losses), *([f"Wrote {path}."] if path else [])):
         screen.print(note)
 
 
@@ -126,9 +129,11 @@ def _targets(sources: Sequence[Source], folder: Path, to: str) -> dict[Source, P
 
 
 def _sure_enough(
-    tagged: Iterable[tuple[Source, Passage]], least: float, counts: Counter[str]
+    tagged: Iterable[tuple[Source, Passage]], least: float, mapping: dict[str, str], counts: Counter[str]
 ) -> Iterator[tuple[Source, Passage]]:
     for source, passage in tagged:
+        if mapping:
+            passage = relabelled(passage, mapping)
         if least:
             passage = passage.with_entities(e for e in passage.entities if (e.confidence or 0) >= least)
         for entity in passage.entities:

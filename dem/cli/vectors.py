@@ -1,6 +1,5 @@
 """`dem vectors`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,23 +7,11 @@ import click
 
 from dem.cli.common import encoding_option, seed_option
 from dem.cli.display import showing_progress
-from dem.corpora.errors import DemError
 from dem.corpora.files import check_new_file
-from dem.corpora.formats import markdown
-from dem.corpora.formats.limits import read_whole
-from dem.corpora.tokenize import tokenize
 from dem.learners.neural.vector_learning import learn_vectors
-from dem.tagging.sources import Source, find_sources
+from dem.tagging.sources import find_sources
 
 _COUNT = click.IntRange(1)
-
-
-def _paragraphs(source: Source) -> Iterator[list[str]]:
-    if source.path is None or source.kind not in (None, "markdown"):
-        raise DemError(f"{source.name}: vectors are learned from files of plain text or OpenITI mARkdown.")
-    if source.kind == "markdown":
-        return markdown.words(source.path, source.encoding)
-    return iter([tokenize(read_whole(source.path, source.encoding))])
 
 
 @click.command()
@@ -38,12 +25,16 @@ def _paragraphs(source: Source) -> Iterator[list[str]]:
 @seed_option
 @encoding_option
 def command(texts: tuple[str, ...], out: Path, force: bool, encoding: str, **options: Any) -> None:
-    """Learn fastText word vectors from unlabelled files or folders, in plain text or OpenITI mARkdown.
+    """Learn fastText word vectors from unlabelled files or folders, in any format that `dem tag` reads.
 
     Give the result to a learner, as in --set lstm-crf.vectors=FILE.
     """
     check_new_file(out, force)
-    sources = find_sources(texts, None, encoding)
+    left_out: list[str] = []
+    sources = find_sources(texts, None, encoding, left_out)
+    paragraphs = (passage.tokens()[0] for source in sources for passage in source.passages())
     with showing_progress():
-        tokens, words = learn_vectors((p for source in sources for p in _paragraphs(source)), out, **options)
+        tokens, words = learn_vectors(paragraphs, out, **options)
+    for note in left_out:
+        click.echo(note, err=True)
     click.echo(f"Wrote vectors for {words:,} words, from {tokens:,} tokens, to {out}.")

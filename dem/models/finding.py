@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from dem.corpora.collector import collector_paused
+from dem.corpora.detection import format_by_opening
 from dem.corpora.errors import DemError
 from dem.corpora.formats import markdown
 from dem.corpora.grouping import grouped
 from dem.corpora.passages import Entity, Passage, plain_passages
-from dem.corpora.reading import format_by_opening
 from dem.models.deciding import Decision, decide
 from dem.models.tagger import Tagger
 

@@ -16,7 +16,7 @@ from dem.corpora.passages import Passage
 
 class Place(NamedTuple):
     source: str
-    volume: int | None
+    volume: int | str | None
     page: int | str | None
     line: int | None  # only where there is no page
 

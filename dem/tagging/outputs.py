@@ -16,6 +16,7 @@ from dem.tagging.index import Index, IndexEntry
 SUFFIXES = {
     "jsonl": ".jsonl",
     "conll": ".conll",
+    "hf": ".jsonl",
     "csv": ".csv",
     "xlsx": ".xlsx",
     "html": ".html",

@@ -3,26 +3,32 @@
 import codecs
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
+from dem.corpora.arguments import file_and_column
+from dem.corpora.detection import BINARY, DOCUMENTS, FORMATS, format_by_opening, format_of, refuse_unread
 from dem.corpora.errors import DemError
+from dem.corpora.formats import markdown
+from dem.corpora.formats.layouts import holds_tagged_tokens
 from dem.corpora.formats.limits import refuse_binary
 from dem.corpora.guard import note_input
-from dem.corpora.labels import looks_like_tag
-from dem.corpora.passages import Passage, passage_of
-from dem.corpora.reading import TABLES, format_by_opening, format_of, read_table, read_texts
+from dem.corpora.passages import BLANK_LINES, LINE_ENDS, Passage, paragraphs, placed
+from dem.corpora.reading import read_texts
 from dem.corpora.writing import write_text
-from dem.models.finding import CHUNK, passages_of
+from dem.models.finding import CHUNK, cut_between_names, passages_of
 from dem.models.model import Model
+from dem.tagging.folders import texts_in
 
 STANDARD_INPUT = "-"
-_STREAMED = ("text", "markdown")
-_BESIDE_BOOKS = (".yml", ".yaml", ".md", ".dem")  # as in OpenITI's repositories
+KINDS = ("text", "lines", *FORMATS, *DOCUMENTS)
+_STREAMED = ("text", "lines", "markdown")
+_SELF_DESCRIBING = (*BINARY, "tei", "html")  # these say what their encoding is
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class Source:
     kind: str | None = None  # None if its opening has to tell
     encoding: str = "utf-8"
     in_folder: bool = False
+    column: str | None = None  # of a table's texts
 
     @property
     def size(self) -> int:
@@ -39,31 +46,48 @@ class Source:
 
     def check_opening(self) -> None:
         """So that a file that isn't text stops the work before it starts."""
-        if self.path and self.path.is_file() and self.kind not in ("xlsx", "tei"):
+        if self.path and self.path.is_file() and self.kind not in _SELF_DESCRIBING:
             with self.path.open("rb") as file:
                 refuse_binary(next(_decoded(file, self.encoding, self.name), ""), self.name)
 
-    def passages(self, model: Model) -> Iterator[Passage]:
-        if self.path and self.kind not in (None, *_STREAMED):
-            yield from _whole(self.path, str(self.kind), self.encoding, self.name)
+    def passages(self, model: Model | None = None) -> Iterator[Passage]:
+        """With a model, an overlong paragraph is cut, away from the names that it finds."""
+        if self.path and (self.column or self.kind not in (None, *_STREAMED)):
+            yield from self._whole(self.path, self.kind or "conll", self.encoding)
             return
-        if self.kind == "xlsx":
-            raise DemError("A workbook can't come from standard input. Name its file.")
+        if self.kind in (*BINARY, "brat"):
+            raise DemError(f"{self.kind} can't come from standard input. Name its file.")
         with self.path.open("rb") if self.path else nullcontext(sys.stdin.buffer) as file:
             chunks = _decoded(file, self.encoding, self.name)
             first = next(chunks, "")
             refuse_binary(first, self.name)
-            kind = self.kind or format_by_opening(first) or ("conll" if _has_tags(first) else "text")
+            kind = (
+                self.kind or format_by_opening(first) or ("conll" if holds_tagged_tokens(first) else "text")
+            )
             if kind in _STREAMED:
-                yield from passages_of(model, chain([first], chunks), self.name, kind == "markdown")
+                yield from _streamed(chain([first], chunks), kind, self.name, model)
             elif self.path and self.path.is_file():
-                yield from _whole(self.path, kind, self.encoding, self.name)
+                yield from self._whole(self.path, kind, self.encoding)
             else:
                 with tempfile.TemporaryDirectory() as folder:
                     copy = Path(folder) / "standard input"
                     with copy.open("wb") as target:
                         write_text(chain([first], chunks), target)
-                    yield from _whole(copy, kind, "utf-8", self.name)
+                    yield from self._whole(copy, kind, "utf-8")
+
+    def _whole(self, path: Path, kind: str, encoding: str) -> Iterator[Passage]:
+        """The text of a file that is read whole, without any labels that it has."""
+        passages = read_texts(path, kind, encoding, self.column)
+        return (replace(passage, source=self.name, entities=()) for passage in passages)
+
+
+def _streamed(chunks: Iterable[str], kind: str, name: str, model: Model | None) -> Iterator[Passage]:
+    if model and kind != "lines":
+        return passages_of(model, chunks, name, kind == "markdown")
+    if kind == "markdown":
+        return markdown.passages(chunks, name)
+    cut = partial(cut_between_names, model, str) if model else None
+    return placed(paragraphs(chunks, LINE_ENDS if kind == "lines" else BLANK_LINES, cut), name)
 
 
 def _decoded(file: IO[bytes], encoding: str, name: str) -> Iterator[str]:
@@ -72,8 +96,11 @@ def _decoded(file: IO[bytes], encoding: str, name: str) -> Iterator[str]:
     except LookupError:
         raise DemError(f"There is no encoding named {encoding!r}.") from None
     line = 1
+    blocks = iter(lambda: file.read(2 * CHUNK), b"")
+    first = next(blocks, b"")
+    refuse_unread(name, first)
     try:
-        for text in codecs.iterdecode(iter(lambda: file.read(2 * CHUNK), b""), encoding):
+        for text in codecs.iterdecode(chain([first], blocks), encoding):
             line += text.count("\n")
             yield text
     except UnicodeError as error:
@@ -84,50 +111,30 @@ def _decoded(file: IO[bytes], encoding: str, name: str) -> Iterator[str]:
         ) from None
 
 
-def _has_tags(opening: str) -> bool:
-    """Whether most lines are a token and its tag."""
-    rows = [fields for line in opening[:4000].splitlines() if (fields := line.split())]
-    tagged = sum(1 < len(fields) < 7 and looks_like_tag(fields[-1]) for fields in rows)
-    return tagged > 1 and tagged >= len(rows) / 2
-
-
-def _whole(path: Path, kind: str, encoding: str, name: str) -> Iterator[Passage]:
-    """The text of a file that has tokens or annotations, without its labels."""
-    if kind in TABLES:
-        table = read_table(path, encoding, kind, tagged=False)
-        corpus = replace(table, columns=replace(table.columns, tag=None)).corpus({})
-        passages = list(map(passage_of, corpus))
-    else:
-        passages = read_texts(path, kind, encoding)
-    return (replace(passage, source=name, entities=()) for passage in passages)
-
-
-def find_sources(arguments: Sequence[str], kind: str | None, encoding: str) -> list[Source]:
-    """A folder stands for the files in and below it, in order of name."""
+def find_sources(
+    arguments: Sequence[str], kind: str | None, encoding: str, notes: list[str] | None = None
+) -> list[Source]:
+    """A folder stands for the texts in and below it. `notes` is told of its other files."""
+    notes = [] if notes is None else notes
     sources = []
     for argument in arguments or [STANDARD_INPUT]:
-        path = Path(argument)
         if argument == STANDARD_INPUT:
             sources.append(Source(None, "standard input", kind, encoding))
             continue
+        path, column = file_and_column(argument)
         if not path.exists():
             raise DemError(f"There is no file or folder {argument}.")
         named = {path: argument}
         if path.is_dir():
-            below = {file: file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file()}
-            named = {file: inner.as_posix() for file, inner in below.items() if _is_text(inner)}
+            named = {file: file.relative_to(path).as_posix() for file in texts_in(path, encoding, notes)}
             if not named:
-                raise DemError(f"The folder {argument} holds no files to tag.")
+                raise DemError(" ".join([f"The folder {argument} holds no files to tag.", *notes]))
         for file, name in named.items():
             known = kind or (format_of(file, encoding) if file.is_file() else None)  # a pipe is read once
-            sources.append(Source(file, name, known, encoding, path.is_dir()))
+            name = name.removesuffix(f":{column}") if column else name
+            sources.append(Source(file, name, known, encoding, path.is_dir(), column))
     for source in sources:
         source.check_opening()
         if source.path:
             note_input(source.path)
     return list(dict.fromkeys(sources))
-
-
-def _is_text(inner: Path) -> bool:
-    hidden = any(part.startswith((".", "~$")) for part in inner.parts)
-    return not hidden and inner.suffix.lower() not in _BESIDE_BOOKS

@@ -7,6 +7,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from dem.corpora.arguments import file_and_column
 from dem.corpora.errors import DemError, unknown_name
 from dem.corpora.files import read_text
 
@@ -34,7 +35,7 @@ def read_file(path: Path) -> dict[str, Any]:
 
 
 def beside(folder: Path, value: Any) -> Any:
-    """With each relative path that exists in `folder` made absolute. A corpus may have a slice after it."""
+    """With each relative path that exists in `folder` made absolute. A column or a slice may follow it."""
     if isinstance(value, Mapping):
         return {key: beside(folder, item) for key, item in value.items()}
     if isinstance(value, list):
@@ -43,6 +44,6 @@ def beside(folder: Path, value: Any) -> Any:
         return value
     return (
         str(folder.resolve() / value)
-        if path.strip(".") and len(path) < 255 and (folder / path).exists()
+        if path.strip(".") and len(path) < 255 and file_and_column(str(folder / path))[0].exists()
         else value
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -16,6 +17,19 @@ from dem.corpora.schemes import to_spans
 from dem.corpora.splitting import MAX_SENTENCE, sentence_ends, with_sentence_breaks, with_whole_entities
 
 FILE = "قال\tO\nزيد\tB-PERS\n\nفي\tO\nمكة\tB-LOC\n\nجاء\tO\nعمرو\tB-PERS\n".encode()
+
+
+class Unsteady(SimpleHTTPRequestHandler):
+    """Answers 503 once for each file named *.busy in its folder, and nothing if there is one named silent."""
+
+    def do_GET(self):
+        if busy := list(Path(self.directory).glob("*.busy")):
+            busy[0].unlink()
+            self.send_error(503)
+        elif Path(self.directory, "silent").exists():
+            self.rfile.read()  # until the client gives up
+        else:
+            super().do_GET()
 
 
 @pytest.fixture
@@ -30,9 +44,8 @@ def published(tmp_path, monkeypatch, own_data):
     file = tmp_path / "site" / "book.tsv"
     file.parent.mkdir()
     file.write_bytes(FILE)
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=file.parent)
-    ) as server:
+    monkeypatch.setattr("pooch.core.time.sleep", lambda seconds: None)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Unsteady, directory=file.parent)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         splits = {WHOLE: [Download(file.name, hashlib.sha256(FILE).hexdigest())]}
         address = f"http://127.0.0.1:{server.server_port}/"
@@ -56,6 +69,19 @@ def test_a_wrong_or_missing_download_is_not_kept(published, own_data, command, d
     damage(published)
     assert "Could not download bedaya" in command("corpora", "fetch", "bedaya", fails=True).output
     assert not list(own_data.glob("bedaya/*"))
+
+
+def test_a_download_outlasts_a_busy_server(published):
+    for name in ("1.busy", "2.busy", "3.busy"):
+        published.with_name(name).touch()
+    assert dem.load_corpus("bedaya").token_count == 6
+
+
+def test_a_download_gives_up_on_a_silent_server(published, monkeypatch):
+    monkeypatch.setattr("dem.corpora.downloads.TIMEOUT", 0.05)
+    published.with_name("silent").touch()
+    with pytest.raises(dem.DemError, match=r"Could not download.*timed out"):
+        dem.load_corpus("bedaya")
 
 
 def test_a_changed_local_copy_is_refused_and_kept(published, own_data):
@@ -118,6 +144,11 @@ def test_published_counts(data, name, sentences, entities):
 def test_arabic_corpora_have_the_three_classes(data, name, tokens):
     corpus = dem.load_corpus(name, "train")
     assert (corpus.token_count, corpus.types) == (tokens, ("LOC", "ORG", "PERS"))
+
+
+def test_aner_is_whole_in_every_role_unless_a_split_is_named(data):
+    sizes = [dem.load_corpus(name, "test").token_count for name in ("aner:train", "aner:test", "aner")]
+    assert sizes == [125_114, 25_008, 150_122]
 
 
 def test_slices_meet_at_a_sentence_end():

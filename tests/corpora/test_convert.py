@@ -13,7 +13,14 @@ from dem.corpora.writing import write_sentences
 from tests.support.books import content, records, write
 from tests.support.tags import LABELS, spans_and_length
 
-SUFFIXES = {"conll": "conll", "csv": "csv", "xlsx": "xlsx", "doccano": "jsonl", "label-studio": "json"}
+SUFFIXES = {
+    "conll": "conll",
+    "csv": "csv",
+    "xlsx": "xlsx",
+    "doccano": "jsonl",
+    "label-studio": "json",
+    "hf": "ndjson",
+}
 AWKWARD = [
     "NA",
     "#",
@@ -56,15 +63,16 @@ def test_round_trip(tmp_path_factory, kind, written, scheme):
 
 
 @settings(max_examples=60)
-@given(sentences(WORDS, st.sampled_from(["PERS", "LOC", "ORG", "SRC"])))
+@given(sentences(WORDS, st.sampled_from(["PERS", "LOC", "SOC", "SRC"])))
 def test_markdown_round_trip(tmp_path_factory, written):
     assert round_trip(tmp_path_factory.getbasetemp() / "round", written, "markdown") == content(written)
 
 
-@pytest.mark.parametrize("suffix", [*SUFFIXES.values(), "mARkdown"])
-def test_every_format_keeps_the_sample_and_trains(command, suffix):
-    command("corpora", "convert", "sample:test", f"a.{suffix}")
-    assert content(dem.load_corpus(f"a.{suffix}", "train")) == content(dem.load_corpus("sample:test"))
+@pytest.mark.parametrize(("kind", "suffix"), [*SUFFIXES.items(), ("markdown", "mARkdown")])
+def test_every_format_keeps_the_sample_and_trains(command, kind, suffix):
+    command("corpora", "convert", "sample:test", f"a.{suffix}", "--to", kind, "--map", "ORG=SOC")
+    read = dem.load_corpus(f"a.{suffix}", "train", mapping={"SOC": "ORG"})
+    assert content(read) == content(dem.load_corpus("sample:test"))
     options = ["--learners", "pattern", "--ensembles", "vote"]
     assert "PERS" in command("train", "--train", f"a.{suffix}", "--out", "m.dem", *options).output
 

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 import dem
-from dem.corpora.formats import limits, xlsx
+from dem.corpora.formats import archives, limits
 from tests.support.books import content, write
 
 SENTENCES = [
@@ -142,7 +142,7 @@ def test_other_encodings_are_named_not_guessed(tmp_path, encoding):
         ("a.csv", "sentence,tag\n" + "1,B-X\n1,O\n" * 20, "no column of tokens"),
         ("a.csv", "a," * 2000 + "O", "limit of 1,000 columns"),
         ("a.xlsx", "a,O", "not an xlsx workbook"),
-        ("a.docx", "a O", "can't be read"),
+        ("a.odt", "a O", "can't be read"),
     ],
     ids=lambda value: value[:25],
 )
@@ -165,7 +165,7 @@ def test_files_past_the_limits_are_refused_unread(tmp_path, monkeypatch):
         file.truncate(limits.MAX_FILE + 1)
     with pytest.raises(dem.DemError, match="limit of 256 MiB"):
         read(tmp_path / "huge.conll")
-    monkeypatch.setattr(xlsx, "MAX_WORKBOOK", 1 << 20)
+    monkeypatch.setattr(archives, "MAX_UNPACKED", 1 << 20)
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("sheet.xml", " " * (2 << 20))
     with pytest.raises(dem.DemError, match="unpacks to more than"):

@@ -150,7 +150,7 @@ def test_tags_already_in_a_book_are_kept(tag, tmp_path):
 
 @pytest.mark.parametrize("to", ["jsonl", "conll", "doccano", "label-studio", "markdown"])
 def test_output_reads_back_as_a_corpus(tag, to):
-    tag("book", "--to", to, "--out", "tagged")
+    tag("book", "--to", to, "--out", "tagged", "--map", "ORG=SOC")
     corpus = dem.load_corpus("tagged", "train")
     assert [" ".join(s.tokens[a:b]) for s in corpus for a, b, _ in s.spans] == [name for name, *_ in IN_BOOK]
     assert not any("Page" in token for sentence in corpus for token in sentence.tokens)
