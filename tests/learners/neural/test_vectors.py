@@ -73,7 +73,7 @@ def test_the_command_learns_the_same_vectors_twice_and_reads_no_markup(command, 
     [
         ("a.txt", b"", "too little text"),
         ("a.txt", b"\xe3\xdf", "--encoding"),
-        ("a.csv", b"a,O", "plain text"),
+        ("a.pdf", b"a,O", "a PDF file"),
     ],
 )
 def test_the_command_refuses_what_it_cannot_learn_from(command, tmp_path, name, content, message):
