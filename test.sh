@@ -4,5 +4,5 @@ set -euo pipefail
 cd "$(dirname "$0")"
 [ -d .venv ] || python3 -m venv .venv
 source .venv/bin/activate
-pip install --quiet -e '.[neural,cluster,test]'
+pip install --quiet -e '.[neural,vectors,cluster,test]'
 pytest "$@"

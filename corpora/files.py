@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -65,6 +66,12 @@ def atomic(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def final_path(path: Path) -> Path:
+    """What a draft of `atomic` was to become. Any other path is returned as it is."""
+    draft = re.fullmatch(r"\.(.+)\.[0-9a-f]{8}\.part", path.name)
+    return path.with_name(draft[1]) if draft else path
 
 
 def _publish(draft: Path, path: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from dem.corpora.errors import DemError
+from dem.learners.source_code import source_of
 
 
 class Component:
@@ -13,6 +14,11 @@ class Component:
     The constructor only stores its arguments, under their own names; a dataclass does just that.
     Plain data is None, numbers, strings and NumPy arrays, in lists and in dicts with string keys.
     """
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if not cls.__module__.startswith("dem."):
+            source_of(cls.__module__)  # now, as a plug-in's file may be edited before it is used
 
     def settings(self) -> dict[str, Any]:
         """The constructor's arguments."""

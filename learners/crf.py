@@ -1,10 +1,12 @@
 """A linear-chain conditional random field: trained by CRFsuite, applied from its weights."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,8 @@ from dem.learners.featured import FeaturedLearner
 from dem.learners.prediction import Prediction
 from dem.learners.settings import NotNegative, PositiveInt
 from dem.learners.tagset import offsets_of
+
+_WORKING_FOLDER = threading.Lock()  # a process has one for all its threads
 
 
 @dataclass
@@ -34,19 +38,19 @@ class CrfLearner(FeaturedLearner):
         names = np.arange(self.space_.size).astype(bytes).astype(object)
         table = self.space_.table(sentences)
         bounds = [(start, end) for start, end in pairwise(offsets_of(sentences)) if end > start]
-        with TemporaryDirectory() as folder:
+        with _model_file() as file:
             crf = CRF(
                 c1=self.c1,
                 c2=self.c2,
                 max_iterations=self.iterations,
                 all_possible_transitions=True,
-                model_filename=str(Path(folder) / "crf"),
+                model_filename=str(file),
             )
             crf.fit(
                 (names[table[start:end]].tolist() for start, end in bounds),
                 (gold[start:end].astype(str).tolist() for start, end in bounds),
             )
-            _require_whole(Path(folder) / "crf")
+            _require_whole(file)
             self.weights_ = _filled((self.space_.size, len(present)), crf.state_features_)
             self.transitions_ = _filled((len(present), len(present)), crf.transition_features_)
         self.labels_ = [self.labels_[index] for index in present]
@@ -59,11 +63,22 @@ class CrfLearner(FeaturedLearner):
         return Prediction.from_confidences(offsets, self.labels_, marginals, path)
 
 
+@contextmanager
+def _model_file() -> Iterator[Path]:
+    """On Windows CRFsuite opens ASCII paths only, and the temporary folder bears the user's name."""
+    with TemporaryDirectory() as folder:
+        if folder.isascii():
+            yield Path(folder, "crf")
+        else:
+            with _WORKING_FOLDER, chdir(folder):
+                yield Path("crf")
+
+
 def _require_whole(model: Path) -> None:
     """CRFsuite ignores failed writes, and then crashes on its own file. The header states its size."""
     content = model.read_bytes() if model.exists() else b""
     if content[:4] != b"lCRF" or int.from_bytes(content[4:8], "little") != len(content):
-        raise DemError(f"CRFsuite could not write its model in {model.parent.parent}: the disk may be full.")
+        raise DemError(f"CRFsuite could not write its model in {gettempdir()}: the disk may be full.")
 
 
 def _filled(shape: tuple[int, int], weights: dict[tuple[str, str], float]) -> NDArray:

@@ -15,4 +15,7 @@ class LogisticLearner(LinearLearner):
     def _estimator(self) -> Any:
         from sklearn.linear_model import LogisticRegression
 
-        return LogisticRegression(C=self.c, max_iter=self.iterations)
+        model = LogisticRegression(max_iter=self.iterations)
+        if "alpha" in model.get_params():  # from scikit-learn 1.10, which Python 3.11 can't have
+            return model.set_params(alpha=1 / self.c)
+        return model.set_params(C=self.c)

@@ -12,7 +12,7 @@ from dem.learners.settings import build
 
 T = TypeVar("T", bound=Component)
 Plugins = Sequence[type]  # classes that the caller vouches for, which need no entry point
-_NEURAL_PACKAGES = ("torch", "transformers", "gensim")
+_EXTRAS = {"torch": "neural", "transformers": "neural", "gensim": "vectors"}
 
 
 @dataclass(frozen=True)
@@ -91,10 +91,10 @@ def imported(target: str, what: str) -> Any:
     try:
         return getattr(importlib.import_module(module), attribute)
     except (ImportError, AttributeError, ValueError) as error:
-        if getattr(error, "name", None) in _NEURAL_PACKAGES:
+        if extra := _EXTRAS.get(getattr(error, "name", "")):
             raise DemError(
-                f"The {what} needs the extra dem-ner[neural]. In a clone of the project: "
-                "pip install '.[neural]'"
+                f"The {what} needs the extra dem-ner[{extra}]. In a clone of the project: "
+                f"pip install '.[{extra}]'"
             ) from None
         raise DemError(f"Could not load the {what}: {error}.") from None
 

@@ -8,7 +8,7 @@ from typing import Any
 from dem.api.cells import Preparer, plan_of
 from dem.experiments.execution.workers import Progress, silent
 from dem.experiments.grid.file import find_file
-from dem.experiments.grid.running import claim, run_cells
+from dem.experiments.grid.running import claimed, run_cells
 from dem.experiments.grid.summary import Experiment, summarise, write_results
 from dem.training.options import PathName, Settings
 
@@ -73,9 +73,9 @@ def experiment(
     }
     plan = plan_of(file, {key: value for key, value in overrides.items() if value is not None})
     folder = default_folder(file) if out is None else Path(out)
-    claim(folder, plan, force)
     at_once = (jobs or _CELLS_ON_A_CLUSTER) if scheduler else 1
     prepare = Preparer({"jobs": jobs, "scheduler": scheduler, "progress": silent if scheduler else progress})
-    result = summarise(plan, run_cells(plan.cells, folder, prepare, at_once, progress))
-    write_results(result, folder)
+    with claimed(folder, plan, force):
+        result = summarise(plan, run_cells(plan.cells, folder, prepare, at_once, progress))
+        write_results(result, folder)
     return result

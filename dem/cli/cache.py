@@ -1,30 +1,63 @@
 """`dem cache`."""
 
-import shutil
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import click
 from rich.filesize import decimal
 
-from dem.corpora.files import cache_folder
+from dem.corpora.files import cache_folder, final_path
 
-# DEM_CACHE may name a folder that holds other things too, so only these are ever removed.
-_SHELVES = ("predictions", "learners", "encodings", "checkpoints", "compiled")
+# DEM_CACHE may name a folder that holds other things too, even under these names. Only files that are
+# named as ours are ever counted or removed.
+_SHELVES = {
+    "predictions": r"[0-9a-f]{64}\.zip",
+    "learners": r"[0-9a-f]{64}\.zip",
+    "encodings": r"[0-9a-f]{2}/[0-9a-f]{32}",
+    "checkpoints": r"[0-9a-f]{64}\.pt",
+    "compiled": r"\w+_[0-9a-f]{40}/[^/]+\.nb[ci]",
+}
 
 
-def _size(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+def _entries(shelf: str) -> Iterator[Path]:
+    """With the drafts of entries that a kill left."""
+    folder = cache_folder() / shelf
+    for file in folder.rglob("*"):
+        name = final_path(file).relative_to(folder).as_posix()
+        if re.fullmatch(_SHELVES[shelf], name) and file.is_file():
+            yield file
+
+
+def _size(shelf: str) -> int:
+    size = 0
+    for file in _entries(shelf):
+        with suppress(FileNotFoundError):  # a run is going on
+            size += file.stat().st_size
+    return size
+
+
+def _clear(shelf: str) -> None:
+    folders = set()
+    for file in list(_entries(shelf)):
+        with suppress(OSError):  # it is counted as left
+            file.unlink()
+        folders |= {file.parent, cache_folder() / shelf}
+    for folder in sorted(folders, reverse=True):
+        with suppress(OSError):  # it holds something else
+            folder.rmdir()
 
 
 @click.command()
 @click.option("--clear", is_flag=True, help="Remove what is cached. All of it can be computed again.")
 def command(clear: bool) -> None:
     """Show the size of the cache, or clear it."""
-    sizes = {name: _size(cache_folder() / name) for name in _SHELVES}
+    sizes = {name: _size(name) for name in _SHELVES}
     if clear:
         for name in _SHELVES:
-            shutil.rmtree(cache_folder() / name, ignore_errors=True)
-        left = sum(_size(cache_folder() / name) for name in _SHELVES)
+            _clear(name)
+        left = sum(map(_size, _SHELVES))
         click.echo(
             f"Freed {decimal(sum(sizes.values()) - left)} in {cache_folder()}; {decimal(left)} is left."
         )

@@ -1,15 +1,11 @@
 """Digests of all that a result depends on: settings, the files they name, and code."""
 
-import ast
 import hashlib
 import inspect
 import json
 import sys
-import sysconfig
-from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
-from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import Any, Literal, get_origin
 
@@ -17,10 +13,23 @@ from dem.corpora.files import sha256
 from dem.experiments.execution.shipped_files import with_files_as
 from dem.learners.base import Learner
 from dem.learners.plain import to_plain
+from dem.learners.source_code import code_of, file_of, modules_of
 
 _LAYERS = ("dem.corpora", "dem.learners", "dem.predictors", "dem.experiments", "dem")
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "python-crfsuite")
-_INSTALLED = Path(sysconfig.get_path("purelib"))
+_BENEATH = ("numpy", "scipy", "python-crfsuite")  # other libraries call these
+_RELEASED = {  # the names that they are imported and installed under
+    "numpy": "numpy",
+    "onnx": "onnx",
+    "regex": "regex",
+    "safetensors": "safetensors",
+    "scipy": "scipy",
+    "sklearn": "scikit-learn",
+    "sklearn_crfsuite": "sklearn-crfsuite",
+    "tokenizers": "tokenizers",
+    "torch": "torch",
+    "transformers": "transformers",
+}
 
 
 def digest(*parts: Any) -> str:
@@ -44,65 +53,51 @@ def fingerprint(learner: Learner) -> str | None:
         settings, contents = to_plain([learner.settings(), contents])
     except TypeError:
         return None
-    code = code_version(cls.__module__)
+    code = class_version(cls)
     return code and digest(
         cls.__module__, cls.__qualname__, settings, contents, learner.outside_version(), code
     )
 
 
 def _open_settings(learner: Learner) -> dict[str, Any]:
-    """Those that could name a file. A choice such as mode=frozen doesn't, though a folder has that name."""
+    """Those that could name a file. mode=frozen and separator=/ don't, though there is such a folder."""
     parameters = inspect.signature(type(learner)).parameters
-    return {
-        name: value
-        for name, value in learner.settings().items()
-        if name != "device" and get_origin(parameters[name].annotation) is not Literal
-    }
+    found = {}
+    for name, value in learner.settings().items():
+        is_choice = name == "device" or get_origin(parameters[name].annotation) is Literal
+        is_separator = isinstance(value, str) and not value.strip("./\\~")
+        if name in learner.file_settings or not (is_choice or is_separator):
+            found[name] = value
+    return found
 
 
 @cache
 def package_version() -> str:
     """A digest of this project's source."""
-    folders = [file.parent for layer in _LAYERS if (file := _source(layer))]
+    folders = [file.parent for layer in _LAYERS if (file := file_of(layer))]
     # A set, since an installed `dem` holds the other layers and a clone has them beside it.
     return digest(sorted({sha256(file) for folder in folders for file in folder.rglob("*.py")}))
 
 
+def code_version(*modules: str) -> str | None:
+    """A digest of the code that runs for these modules, and of the libraries that it uses."""
+    code = code_of(*modules)
+    if code is None:
+        return None
+    libraries = {name: _library_version(name, file) for name, file in code.libraries.items()}
+    beneath = [versions()[name] for name in _BENEATH]
+    whole = package_version() if "dem" in code.digests else None  # `import dem` can reach any of it
+    return digest(code.digests, libraries, beneath, whole, sys.version_info[:2])
+
+
+def class_version(cls: type) -> str | None:
+    modules = modules_of(cls)
+    return code_version(*modules) if modules else None
+
+
 @cache
-def code_version(module: str) -> str | None:
-    """A digest of the module's source and of all that it imports, short of the standard library."""
-    if not _source(module):
-        return None
-    own = {"dem", module.partition(".")[0]}
-    found: dict[str, Any] = {}
-    pending = [module]
-    while pending:
-        name = pending.pop()
-        top = name.partition(".")[0]
-        if name in found or top in sys.stdlib_module_names or not (top_file := _source(top)):
-            continue
-        if top not in own and top_file.is_relative_to(_INSTALLED):
-            found[top] = top_file.stat().st_mtime_ns  # changes with every upgrade
-        elif file := _source(name):
-            found[name] = sha256(file)
-            pending += _imports(name, file)
-    return digest(found, versions())
-
-
-def _source(module: str) -> Path | None:
-    try:
-        spec = None if module in sys.modules else find_spec(module)
-    except (ImportError, AttributeError):  # `from module import function` names no module
-        return None
-    origin = spec.origin if spec else getattr(sys.modules.get(module), "__file__", None)
-    return Path(origin) if origin and Path(origin).is_file() else None
-
-
-def _imports(module: str, file: Path) -> Iterator[str]:
-    package = module if file.stem == "__init__" else module.rpartition(".")[0]
-    for node in ast.walk(ast.parse(file.read_bytes() if file.suffix == ".py" else "")):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            base = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
+def _library_version(name: str, first_file: Path) -> str | int:
+    """An unknown one may be the user's own, which changes under one version number."""
+    if name in _RELEASED:
+        return metadata.version(_RELEASED[name])
+    return first_file.stat().st_mtime_ns

@@ -16,6 +16,7 @@ from dem.experiments.execution.workers import Progress, Workers
 from dem.learners.base import Learner, predict_checked
 from dem.learners.plain import is_plain, to_plain
 from dem.learners.prediction import Prediction
+from dem.learners.source_code import is_running, source_digests
 
 State = dict[str, Any] | None
 
@@ -34,6 +35,7 @@ class Outcome:
     prediction: Prediction
     state: State = None  # None if not asked for, or if it can't be copied
     trained: bool = False
+    is_stale: bool = False  # made by other code than its keys describe
 
 
 @dataclass
@@ -46,6 +48,7 @@ class _Task:
     state: State  # of its learner, if the cache has that
     start: State  # of the learner that it fits further
     shipped_files: dict[str, Any]
+    sources: dict[str, str]  # digests of the modules that its keys describe
     duplicates: list[Job] = field(default_factory=list)
 
     @property
@@ -76,14 +79,18 @@ def _run_stage(
     tasks.sort(key=lambda task: -task.job.train.token_count)
     encode_ahead(((task.job.learner, task.corpora) for task in tasks), workers, progress)
     progress(stage, len(outcomes), len(jobs))
-    calls = [(replace(task.job, start=None), task.state, task.start, task.shipped_files) for task in tasks]
+    calls = [
+        (replace(task.job, start=None), task.state, task.start, task.shipped_files, task.sources)
+        for task in tasks
+    ]
     for index, outcome in workers.each(_work, calls):
         task = tasks[index]
         if not outcome.trained:
             outcome = replace(outcome, state=task.state)
-        elif task.job.keep_learner and is_plain(outcome.state):
-            remember("learners", task.learner_key, {"state": outcome.state})
-        remember("predictions", task.prediction_key, outcome.prediction.state())
+        if not outcome.is_stale:
+            if outcome.trained and task.job.keep_learner and is_plain(outcome.state):
+                remember("learners", task.learner_key, {"state": outcome.state})
+            remember("predictions", task.prediction_key, outcome.prediction.state())
         outcomes[task.job] = outcome
         outcomes |= dict.fromkeys(task.duplicates, replace(outcome, trained=False))
         progress(stage, len(outcomes), len(jobs))
@@ -100,6 +107,7 @@ def _consult_cache(
     for job in jobs:
         if job.learner is not learner:  # a learner's jobs come together, and its files may be large
             learner, code = job.learner, fingerprint(job.learner)
+            sources = source_digests(type(learner))
             files = packed({name: getattr(learner, name) for name in learner.file_settings if ship_files})
         learner_key = code and digest(code, *_learned_from(job))
         prediction_key = learner_key and digest(learner_key, job.text.checksum)
@@ -113,7 +121,7 @@ def _consult_cache(
             tasks[same_work].duplicates.append(job)
         else:
             start = earlier[job.start].state if job.start else None
-            tasks[same_work] = _Task(job, learner_key, prediction_key, state, start, files)
+            tasks[same_work] = _Task(job, learner_key, prediction_key, state, start, files, sources)
     return outcomes, list(tasks.values())
 
 
@@ -121,7 +129,9 @@ def _learned_from(job: Job) -> list[str]:
     return [*(_learned_from(job.start) if job.start else []), job.train.checksum]
 
 
-def _work(job: Job, state: State, start: State, shipped_files: dict[str, Any]) -> Outcome:
+def _work(
+    job: Job, state: State, start: State, shipped_files: dict[str, Any], sources: dict[str, str]
+) -> Outcome:
     with TemporaryDirectory() as scratch:
         settings = copy.deepcopy(job.learner.settings()) | unpacked(shipped_files, Path(scratch))
         learner = type(job.learner)(**settings)
@@ -132,9 +142,12 @@ def _work(job: Job, state: State, start: State, shipped_files: dict[str, Any]) -
         else:
             learner.fit(job.train)
         prediction = predict_checked(learner, [sentence.unlabelled() for sentence in job.text])
+        # A worker imports the files anew, and they may have been edited since the run's process did.
+        is_stale = not is_running(sources)
         if state is not None:
-            return Outcome(prediction)
-        return Outcome(prediction, _copied(learner.state()) if job.keep_learner else None, trained=True)
+            return Outcome(prediction, is_stale=is_stale)
+        kept = _copied(learner.state()) if job.keep_learner else None
+        return Outcome(prediction, kept, trained=True, is_stale=is_stale)
 
 
 def _copied(state: dict[str, Any]) -> State:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
@@ -14,7 +15,8 @@ def _mapped(setting: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(setting, dict):
         return {key: _mapped(value, change) for key, value in setting.items()}
     if isinstance(setting, list | tuple):
-        return type(setting)(_mapped(item, change) for item in setting)
+        items = [_mapped(item, change) for item in setting]
+        return items if isinstance(setting, list) else tuple(items)
     return change(setting)
 
 
@@ -22,12 +24,12 @@ def with_files_as(settings: Any, change: Callable[[Path, list[Path]], Any]) -> A
     """The settings, with `change(path, its files)` in place of each that names a file or a folder."""
 
     def one(value: Any) -> Any:
-        if value == "":
+        if not isinstance(value, str | PathLike) or value == "":
             return value
         try:
             path = Path(value).expanduser().absolute()
             path.stat()
-        except (TypeError, ValueError, OSError, RuntimeError):  # a number, or text that names nothing
+        except (ValueError, OSError, RuntimeError):  # text that names nothing
             return value
         files = [path] if path.is_file() else files_in(path)
         for file in files:

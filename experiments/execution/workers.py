@@ -1,8 +1,13 @@
 """Running independent tasks in this process, in several, or on a Dask cluster."""
 
 import logging
+import multiprocessing
+import os
+import shutil
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,8 +17,11 @@ import joblib
 from joblib.externals.loky import process_executor
 from threadpoolctl import threadpool_limits
 
+from dem.learners.source_code import changes_so_far
+
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, and of how many
+_scratch: str | None = None  # in a worker, the folder of its temporary files
 
 
 def silent(stage: str, done: int, total: int) -> None:
@@ -58,7 +66,12 @@ class Workers:
         level = logging.getLogger("dem").getEffectiveLevel()
         with (
             tempfile.TemporaryDirectory() as scratch,
-            joblib.parallel_config("loky", inner_max_num_threads=self.threads),
+            joblib.parallel_config(
+                "loky",
+                inner_max_num_threads=self.threads,
+                initializer=_start_worker,
+                initargs=(os.getpid(), changes_so_far()),
+            ),
         ):
             parallel = joblib.Parallel(jobs, return_as="generator_unordered", max_nbytes=None, batch_size=1)
             calls = (
@@ -69,9 +82,27 @@ class Workers:
                 yield from results
 
 
+def _start_worker(parent: int, code_changes: int) -> None:
+    """loky keeps its workers until these arguments change, so a reload of a plug-in replaces them."""
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed can't stop its workers, or remove their temporary files."""
+    if sys.platform == "win32":  # where an orphan keeps its parent's number
+        multiprocessing.parent_process().join()
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+    if _scratch:
+        shutil.rmtree(_scratch, ignore_errors=True)
+    os._exit(1)
+
+
 def _in_worker(index: int, scratch: str, level: int, *call: Any) -> tuple[int, Any]:
     # A stopped worker can't clean up, so its temporary files go in a folder that the parent removes.
-    tempfile.tempdir = scratch
+    global _scratch
+    tempfile.tempdir = _scratch = scratch
     # Where psutil is installed, loky would take a loaded model for a leak and start a new worker.
     if hasattr(process_executor, "_MAX_MEMORY_LEAK_SIZE"):  # it has no public setting
         process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize

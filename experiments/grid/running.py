@@ -4,15 +4,19 @@ import json
 import logging
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import Context
 from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock, Timeout
+
 from dem.corpora.errors import DemError
-from dem.corpora.files import atomic, check_writable
+from dem.corpora.files import atomic, cache_folder, check_writable
 from dem.corpora.guard import guarding, is_clutter
+from dem.experiments.execution.fingerprint import digest
 from dem.experiments.execution.workers import Progress
 from dem.experiments.grid.plan import Cell, Plan
 from dem.experiments.report.pages import write_run_report
@@ -35,10 +39,27 @@ class Outcome(NamedTuple):
     error: str | None = None
 
 
-def claim(folder: Path, plan: Plan, force: bool = False) -> None:
+@contextmanager
+def claimed(folder: Path, plan: Plan, force: bool = False) -> Iterator[None]:
+    """Keep other commands out of the folder. The system frees the lock if this process is killed."""
+    check_writable(folder / MARKER)
+    lock = FileLock(cache_folder() / "locks" / digest(str(folder.resolve())))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise DemError(
+            f"An experiment is running in {folder}. Wait for it, or name another folder."
+        ) from None
+    try:
+        _mark(folder, plan, force)
+        yield
+    finally:
+        lock.release()
+
+
+def _mark(folder: Path, plan: Plan, force: bool) -> None:
     """Mark the folder as this experiment's, and remove the drafts that a kill left in it."""
     marker = folder / MARKER
-    check_writable(marker)
     content = json.dumps({"experiment": plan.name}).encode()
     if marker.is_file():
         if marker.read_bytes() != content and not force:

@@ -29,9 +29,7 @@ _log = logging.getLogger("dem")
 
 def cut_config(model: Pretrained, layer: int) -> Any:
     """The encoder's configuration, ending at `layer`. 0 means two thirds of the way up."""
-    config = model.load("AutoConfig")
-    if config.is_encoder_decoder or not hasattr(config, "num_hidden_layers"):
-        raise DemError(f"{model.name} is not a text encoder such as BERT or RoBERTa.")
+    config = model.config()
     if layer > config.num_hidden_layers:
         raise DemError(f"{model.name} has {config.num_hidden_layers} layers, so it has no layer {layer}.")
     config.num_hidden_layers = layer or round(config.num_hidden_layers * 2 / 3)
@@ -54,7 +52,7 @@ def _depth(model: Pretrained, layer: int) -> int:
 @lru_cache
 def _ends_with_its_layers(model: Pretrained) -> bool:
     """Others may end in a normalisation, so that an inner layer is not what the model cut there gives."""
-    return model.load("AutoConfig").model_type in ("bert", "roberta", "xlm-roberta")
+    return model.config().model_type in ("bert", "roberta", "xlm-roberta")
 
 
 @lru_cache(maxsize=_ENCODERS_KEPT)

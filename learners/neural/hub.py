@@ -1,6 +1,7 @@
 """Finding and loading Hugging Face models, by name or folder."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,8 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from dem.corpora.errors import DemError
 from dem.corpora.files import sha256
+from dem.corpora.guard import is_clutter, note_input
+
+_ANSWER_SECONDS = 5
+_PROBE = 16  # subwords
 
 
 @dataclass(frozen=True)
@@ -28,16 +35,31 @@ class Pretrained:
         source, revision = (
             (Path(self.name).expanduser(), "main") if self.is_local else (self.name, self.version)
         )
+        # For a model with only .bin weights, the library would ask the hub to convert them, in a thread.
+        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
         with _loading(self.name), quiet_transformers() as transformers:
+            offline = not self.is_local and _is_out_of_reach(self.name, self.version)
             return getattr(transformers, loader).from_pretrained(
-                source, revision=revision, trust_remote_code=False, **options
+                source, revision=revision, trust_remote_code=False, local_files_only=offline, **options
             )
+
+    def config(self) -> Any:
+        """Refused, before any weights are fetched, for the kinds that are known not to run."""
+        config = self.load("AutoConfig")
+        if config.is_encoder_decoder or not hasattr(config, "num_hidden_layers"):
+            raise DemError(f"{self.name} is not a text encoder such as BERT or RoBERTa.")
+        lists_its_layers = hasattr(config, "attention_window") or hasattr(config, "block_sizes")
+        if lists_its_layers or getattr(config, "max_position_embeddings", _PROBE) < _PROBE:  # XLNet has -1
+            raise self._cannot_run(config)
+        return config
 
     def network(self, loader: str, **options: Any) -> Any:
         """Left to itself, the library makes up the weights that a model lacks."""
         network, report = self.load(loader, output_loading_info=True, **options)
         if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
             raise DemError(f"Could not load the model {self.name}: it lacks weights such as {missing[0]}.")
+        if not all(_gives_a_row_a_subword(network, length) for length in (3, _PROBE)):
+            raise self._cannot_run(network.config)
         return network
 
     def tokenizer(self) -> Any:
@@ -46,6 +68,21 @@ class Pretrained:
         if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
             raise DemError(f"Could not load the model {self.name}: it has no tokenizer files.")
         return tokenizer
+
+    def _cannot_run(self, config: Any) -> DemError:
+        return DemError(
+            f"{self.name} is a model of the kind {config.model_type}, which dem can't run. "
+            "Choose a BERT, RoBERTa, XLM-R or DeBERTa."
+        )
+
+
+def _gives_a_row_a_subword(network: Any, length: int) -> bool:
+    pieces = torch.ones((1, length), dtype=torch.long)
+    try:
+        with torch.no_grad(), quiet_transformers():
+            return network(pieces, attention_mask=pieces)[0].shape[:-1] == pieces.shape
+    except Exception:  # it wants other inputs, such as a language or an image
+        return False
 
 
 def find_model(name: str, version: str | None = None) -> Pretrained:
@@ -57,7 +94,10 @@ def find_model(name: str, version: str | None = None) -> Pretrained:
         return Pretrained(name, version or _latest_commit(name))
     if not (folder / "config.json").is_file():
         raise DemError(f"{name} is not a Hugging Face model folder: it has no config.json.")
-    files = sorted(path for path in folder.resolve().iterdir() if path.is_file() and path.name[0] != ".")
+    files = [p for p in folder.resolve().iterdir() if p.is_file() and p.name[0] != "." and not is_clutter(p)]
+    files.sort(key=lambda path: path.name)  # Windows would sort the paths without regard to case
+    for file in files:
+        note_input(file)
     found = _digest(tuple((path, path.stat().st_mtime_ns) for path in files))
     if version not in (None, found):
         raise DemError(f"The files in {name} are not those that this model was trained with.")
@@ -75,7 +115,25 @@ def _latest_commit(name: str) -> str:
     from transformers.utils import cached_file
 
     with _loading(name):
-        return Path(str(cached_file(name, "config.json"))).parent.name
+        config = cached_file(name, "config.json", local_files_only=_is_out_of_reach(name, "main"))
+        return Path(str(config)).parent.name
+
+
+@cache
+def _is_out_of_reach(name: str, revision: str) -> bool:
+    """Whether a model was downloaded before and the hub doesn't answer now.
+
+    It is asked once, since the libraries would try again and again for each file before using their copy.
+    """
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+
+    if not try_to_load_from_cache(name, "config.json", revision=revision):
+        return False
+    try:
+        get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=_ANSWER_SECONDS)
+    except Exception:  # the kinds are those of whichever HTTP library the client has
+        return True
+    return False
 
 
 @contextmanager

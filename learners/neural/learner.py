@@ -26,6 +26,7 @@ from dem.learners.neural.network import Network, Task
 from dem.learners.neural.training import Plan, Training
 from dem.learners.prediction import Prediction
 from dem.learners.settings import DropoutRate, Positive, PositiveInt
+from dem.learners.source_code import source_digests
 
 _TOKENS_A_BLOCK = 100_000
 _FURTHER_EPOCHS = 5
@@ -135,7 +136,8 @@ class NeuralLearner(Learner):
         def digest(array: NDArray) -> str:
             return hashlib.sha256(np.asarray(array).tobytes()).hexdigest()
 
-        content = [self.name, self.settings(), corpus.checksum, device.type, self.state()]
+        code = sorted(source_digests(type(self)).items())
+        content = [self.name, self.settings(), corpus.checksum, device.type, self.state(), code]
         key = hashlib.sha256(json.dumps(content, default=digest).encode()).hexdigest()
         return cache_folder() / "checkpoints" / f"{key}.pt"
 

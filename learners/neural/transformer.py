@@ -90,7 +90,7 @@ class TransformerLearner(NeuralLearner):
         if self.mode == "ready":
             return ReadyTagger(model, self.tags_)
         if self.mode == "fine-tuned":
-            config = frozen.cut_config(model, self.layer) if self.layer else model.load("AutoConfig")
+            config = frozen.cut_config(model, self.layer) if self.layer else model.config()
             return SoftmaxTagger(TunedWords(model, config, self.dropout), task)
         words = Activated(frozen.FrozenWords(self.moments_, self.hidden, self.dropout), self.dropout)
         return SoftmaxTagger(

@@ -47,7 +47,7 @@ class ReadyTagger(Network):
 
 
 def ready_tags(model: Pretrained) -> list[str]:
-    config = model.load("AutoConfig")
+    config = model.config()
     if not any(name.endswith("ForTokenClassification") for name in config.architectures or []):
         raise DemError(
             f"{model.name} is an encoder, not a trained tagger. Use mode=frozen or mode=fine-tuned."

@@ -3,17 +3,29 @@ import os
 import resource
 import signal
 import sys
+import tempfile
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import psutil
+import pycrfsuite
 import pytest
 
 import dem
-from dem.experiments.execution.fingerprint import code_version
+from dem.experiments.execution.fingerprint import fingerprint
+from dem.learners.svm import SvmLearner
+from tests.support.books import write
 from tests.support.processes import DEM, GATED, start, wait_for
 
 QUICK = {"learners": "pattern,svm", "ensembles": "vote"}
+
+
+@dataclass
+class WithChoice(SvmLearner):
+    mode: Literal["quick", "slow"] = "quick"
+    separator: str = "."
 
 
 @pytest.fixture
@@ -34,22 +46,19 @@ def test_only_what_changed_is_trained_again(cache):
     assert trained(learners="dt") == trained(learners="dt", seed=1) == 4
 
 
-def test_a_change_to_imported_code_or_a_named_file_is_noticed(cache, tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    (tmp_path / "own.py").write_text(
-        "import own_helper\nfrom dem.learners.svm import SvmLearner\nclass Own(SvmLearner): ..."
-    )
-    counts = []
-    for helper in ("x = 1", "x = 1", "x = 2"):
-        (tmp_path / "own_helper.py").write_text(helper)
-        code_version.cache_clear()
-        counts.append(trained(learners="own:Own"))
-    assert counts == [4, 0, 4]
+def test_a_change_to_a_named_file_is_noticed(cache, tmp_path):
     counts, names = [], tmp_path / "places.txt"
     for listed in ("مكة", "مكة", "حمص"):
         names.write_text(listed, encoding="utf-8")
         counts.append(trained(learners="gazetteer", settings={"gazetteer": {"lists": {"LOC": str(names)}}}))
     assert counts == [4, 0, 4]
+
+
+def test_a_folder_that_is_named_like_a_choice_is_no_setting(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    before = fingerprint(WithChoice())
+    write(tmp_path / "quick" / "results.json", "{}")
+    assert fingerprint(WithChoice()) == before
 
 
 def test_a_damaged_cache_entry_is_computed_again(cache):
@@ -69,10 +78,15 @@ def test_a_damaged_cache_entry_is_computed_again(cache):
 
 def test_cache_shows_its_size_and_clears_only_its_own_files(cache, command):
     trained()
-    (cache / "thesis.txt").write_text("mine")
+    mine = ["thesis.txt", "checkpoints/best.pt", "learners/own.zip", "predictions/a/b.tsv", "compiled/a.nbi"]
+    for name in mine:
+        write(cache / name, "mine")
+    for name in (f"learners/.{'a' * 64}.zip.0123abcd.part", f"encodings/0f/{'b' * 32}"):
+        write(cache / name, "ours")
     assert "kB" in command("cache").output
     command("cache", "--clear")
-    assert [path.name for path in cache.iterdir()] == ["thesis.txt"]
+    assert {path for path in cache.rglob("*") if path.is_file()} == {cache / name for name in mine}
+    assert not (cache / "encodings").exists()
     assert "holds 0 bytes" in command("cache").output
 
 
@@ -115,6 +129,57 @@ def test_ctrl_c_leaves_no_process_temporary_file_or_output(tmp_path, jobs):
     wait_for(lambda: not any(c.is_running() and c.status() != psutil.STATUS_ZOMBIE for c in children), 20)
     assert not list((tmp_path / "tmp").iterdir())
     assert {path.name for path in tmp_path.iterdir()} <= {"gate", "tmp", "cache"}
+
+
+def test_workers_end_when_their_parent_is_killed(tmp_path):
+    gate = tmp_path / "gate"
+    gate.mkdir()
+    process = start([*DEM, "run", "--learners", GATED, "--jobs", 2, "--out", "out"], tmp_path, GATE=gate)
+    wait_for(lambda: len(list(gate.iterdir())) == 2)
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    process.communicate(timeout=60)  # which waits for all that share its output
+    wait_for(lambda: not any(c.is_running() and c.status() != psutil.STATUS_ZOMBIE for c in children), 20)
+    assert not list((tmp_path / "tmp").iterdir())
+
+
+def test_a_closed_terminal_leaves_no_draft(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    process = start([*DEM, "corpora", "convert", "pipe", "out.csv", "--from", "conll"], tmp_path)
+    wait_for(lambda: list(tmp_path.glob(".*.part")))
+    process.send_signal(signal.SIGHUP)
+    assert "Aborted" in process.communicate(timeout=60)[0]
+    assert not list(tmp_path.glob("*out.csv*"))
+
+
+def test_under_nohup_a_run_goes_on(tmp_path):
+    command = ["nohup", *DEM, "run", "--learners", GATED, "--ensembles", "none", "--out", "out"]
+    process = start(command, tmp_path, GATE=tmp_path)
+    wait_for(lambda: list(tmp_path.glob("*.pid")))
+    process.send_signal(signal.SIGHUP)
+    (tmp_path / "open").touch()
+    assert "Run folder: out" in process.communicate(timeout=60)[0]
+
+
+def test_a_crf_trains_for_a_user_whose_name_is_arabic(tmp_path, monkeypatch):
+    def as_on_windows(trainer, path, **options):
+        assert path.isascii()
+        return pycrfsuite.BaseTrainer.train(trainer, path, **options)
+
+    corpus, working_folder = dem.load_corpus("sample:test"), Path.cwd()
+    expected = dem.make_learner("crf").fit(corpus).weights_
+    (tmp_path / "مريم").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "مريم"))
+    monkeypatch.setattr(pycrfsuite.Trainer, "train", as_on_windows, raising=False)
+    assert np.array_equal(dem.make_learner("crf").fit(corpus).weights_, expected)
+    assert Path.cwd() == working_folder
+
+
+@pytest.mark.filterwarnings("error")
+def test_lr_is_regularised_by_c_on_any_scikit_learn():
+    corpus = dem.load_corpus("sample:test")
+    weak, strong = (np.abs(dem.make_learner("lr", {"c": c}).fit(corpus).weights_).sum() for c in (10, 0.1))
+    assert weak > 2 * strong
 
 
 def test_two_runs_share_one_cache_at_once(tmp_path):

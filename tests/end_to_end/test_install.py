@@ -27,9 +27,15 @@ class WithoutExtras:
 sys.meta_path.insert(0, WithoutExtras())
 for arguments in ("run --out out", "tag out out/predictions.tsv --to html", "experiment --help"):
     cli(arguments.split(), standalone_mode=False)
+pathlib.Path("grid.toml").write_text('learners = "svm"')
+assert not dem.experiment("grid.toml", train="sample", test="sample", ensembles="none").failed
 cli("run --learners svm,learners:Mine --out plugged".split(), standalone_mode=False)
 assert dem.load("plugged", plugins=[learners.Mine]).tag("قال مالك بن أنس")
-for arguments, extra in (("run --pool paper", "[neural]"), ("run --seed 9 --scheduler x", "[cluster]")):
+for arguments, extra in (
+    ("run --pool paper", "[neural]"),
+    ("run --seed 9 --scheduler x", "[cluster]"),
+    ("vectors learners.py --out words.vec", "[vectors]"),
+):
     try:
         cli(arguments.split(), standalone_mode=False)
     except Exception as error:

@@ -131,6 +131,18 @@ def test_of_two_runs_for_one_folder_both_are_kept(out):
     assert "svm" in dem.open_run(kept).systems and "svm" not in dem.open_run(out).systems
 
 
+def test_a_second_experiment_in_one_folder_is_refused_while_the_first_runs():
+    def second(*_):
+        with pytest.raises(dem.DemError, match="is running in"):
+            dem.experiment("e.toml", "grid", force=True)
+
+    Path("e.toml").write_text('train = "sample"\ntest = "sample"\nlearners = "svm"\nensembles = "none"')
+    Path("grid").mkdir()
+    Path("grid/.DS_Store").touch()
+    assert not dem.experiment("e.toml", "grid", progress=second).failed
+    assert dem.experiment("e.toml", "grid").about["cells"][0]["reused"]
+
+
 def test_runs_that_start_together_get_folders_of_their_own():
     assert len({fresh_folder("sample") for _ in range(3)}) > 1
 

@@ -55,5 +55,5 @@ def start(command, folder, **environment):
         encoding="utf-8",
         start_new_session=True,
         # A test run that was started in the background ignores Ctrl-C, and its children would too.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [signal.signal(stop, signal.SIG_DFL) for stop in (signal.SIGINT, signal.SIGHUP)],
     )
