@@ -25,7 +25,7 @@ from dem.corpora.model import Corpus
 from dem.corpora.passages import Losses
 from dem.corpora.writing import write_sentences
 from dem.experiments.runs.folder import fresh_folder
-from dem.models.combination import load_combination, named_files
+from dem.models.combination import load_combination
 
 _READING = ("mapping", "encoding", "by_position")
 _WITHOUT_GOLD = ("method", "min_votes")
@@ -112,7 +112,7 @@ def _refuse(names: tuple[str, ...], why: str) -> None:
 
 def _checked_kind(files: tuple[str, ...], out: Path | None, force: bool) -> str:
     kind = (out and format_by_suffix(out)) or "conll"
-    check_output(out, kind, force, map(Path, named_files(files).values()))
+    check_output(out, kind, force)
     return kind
 
 

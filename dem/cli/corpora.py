@@ -162,7 +162,7 @@ def convert_corpus(
         raise click.UsageError(f"The suffix of {out} names no format. Give --to: {', '.join(WRITABLE)}.")
     if options["scheme"] and to not in TAGGED:
         raise click.UsageError(f"--scheme is for {', '.join(TAGGED)}. {to} has spans, not tags.")
-    check_output(out, to, force, [Path(source)])
+    check_output(out, to, force)
     with opened(out) as file:
         notes = convert(source, file, to, **options)
     for note in [*notes, *([f"Wrote {out}."] if out else [])]:

@@ -1,21 +1,18 @@
 """Where a command's result goes: standard output, or a file that appears whole or not at all."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic, check_new_file
-from dem.corpora.guard import guarding
 
 
-def check_output(out: Path | None, kind: str, force: bool, inputs: Iterable[Path] = ()) -> None:
-    """Inputs are noted as they are read. Those in `inputs` are refused now, before any work."""
+def check_output(out: Path | None, kind: str, force: bool) -> None:
     if out is not None:
-        with guarding(inputs if out.exists() else ()):
-            check_new_file(out, force)
+        check_new_file(out, force)
     elif kind == "xlsx":
         raise DemError("A workbook needs a file. Name one with --out.")
 

@@ -56,7 +56,7 @@ def command(
         )
     left_out: list[str] = []
     sources = find_sources(inputs, None, encoding, left_out)
-    check_output(out, to, force, [model_file, *(source.path for source in sources if source.path)])
+    check_output(out, to, force)
     model = load(model_file, device)
     model = model.using(ensemble) if ensemble else model
     with showing_progress() as progress:

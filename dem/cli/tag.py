@@ -75,7 +75,7 @@ def command(
         raise DemError("mARkdown is written one file a book. Name a folder, as in --out tagged/")
     targets = _targets(sources, folder, to) if folder else {}
     for target in targets.values() if folder else [path]:
-        check_output(target, to, force, [model_file, *(source.path for source in sources if source.path)])
+        check_output(target, to, force)
 
     model = load(model_file, device)
     model = model.using(ensemble) if ensemble else model

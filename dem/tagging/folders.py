@@ -16,6 +16,7 @@ _BOOKS = (None, "markdown", "tei", "html", "docx", "epub")
 _OUR_OPENINGS = re.compile(
     rb"""\{"source":\ ".*",\ "line":\ \d+, | \{"name":\ ".*",\ "label":\ ".*",\ "count":
     | (?:\xef\xbb\xbf)?(?:text,label,confidence,|name,label,count,confidence,)
+    | \d+\ \d+\r?\n\S+(?:\ -?\d[\d.e-]+){2}  # word vectors
     | (?s:<!DOCTYPE\ html>.*(?:<meta\ name="generator"\ content="dem|\.t0\ \{\ --hue))""",
     re.VERBOSE,
 )

@@ -33,6 +33,8 @@ def prepared(tmp_path_factory):
 def _files(prepared, tmp_path, monkeypatch):
     shutil.copytree(prepared, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
+    Path("books").mkdir()
+    shutil.copy("book.txt", "books")
     Path("soft.conll").symlink_to("t.conll")
     Path("hard.conll").hardlink_to("t.conll")
 
@@ -55,11 +57,13 @@ def contents():
         f"run --train sample --test run/predictions.tsv --out run {OPTIONS}",
         "corpora convert t.conll[:10%] t.conll",
         "vectors book.txt --out book.txt",
+        "vectors books --out books/book.txt",
         "tag run book.txt --to conll --out book.txt",
         "tag run book.txt --to conll --out run/model.dem",
         "suggest run book.txt --to conll --out run/model.dem",
         "combine --apply both t.conll u.conll --out both/model.dem",
         "combine --gold both/predictions.tsv t.conll u.conll --out both",
+        "combine t.conll u.conll --out u.conll",
         "export run --to csv --out run/run.zip",
         "compare run --to csv --out run/run.zip",
     ],
@@ -99,6 +103,13 @@ def test_a_writer_that_checks_nothing_is_stopped_too():
     with pytest.raises(dem.DemError, match="is also an input"), guarding(), atomic(Path("book.txt")) as draft:
         draft.write_text(read_text(Path("book.txt"))[:3], encoding="utf-8")
     assert "أنس" in read_text(Path("book.txt"))
+
+
+def test_vectors_among_the_books_are_an_earlier_output(command):
+    pytest.importorskip("gensim")
+    for _ in range(2):
+        result = command("vectors", "books", "--out", "books/words.vec", "--size", 2, "--force")
+        assert "from 20 tokens" in result.output
 
 
 def test_the_input_of_earlier_work_may_be_replaced():
