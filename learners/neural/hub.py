@@ -16,6 +16,7 @@ from dem.corpora.files import sha256
 from dem.corpora.guard import is_clutter, note_input
 
 _ANSWER_SECONDS = 5
+_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
 _PROBE = 16  # subwords
 
 
@@ -127,8 +128,8 @@ def _is_out_of_reach(name: str, revision: str) -> bool:
     """
     from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
-    if not try_to_load_from_cache(name, "config.json", revision=revision):
-        return False
+    if not any(isinstance(try_to_load_from_cache(name, file, revision=revision), str) for file in _WEIGHTS):
+        return False  # a slow hub is then worth waiting for
     try:
         get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=_ANSWER_SECONDS)
     except Exception:  # the kinds are those of whichever HTTP library the client has
