@@ -17,12 +17,16 @@ _LINE = re.compile(r"[^\r\n]*\S")
 
 
 def annotations_in(folder: Path) -> list[Path]:
-    return sorted((file for file in folder.rglob("*.ann") if file.name[0] != "."), key=Path.as_posix)
+    return sorted((file for file in folder.rglob("*.[aA][nN][nN]") if file.name[0] != "."), key=Path.as_posix)
 
 
 def read(path: Path, encoding: str, losses: Losses) -> list[Passage]:
     """`path` is either file of the pair, or a folder of pairs. Each line of a text is a passage."""
-    files = annotations_in(path) if path.is_dir() else [path.with_suffix(".ann")]
+    files = (
+        annotations_in(path)
+        if path.is_dir()
+        else [path.with_suffix(".ann") if path.suffix == ".txt" else path]
+    )
     wholes = passages_from([_marked_text(file, encoding, losses) for file in files], losses)
     return [passage for whole in wholes for passage in _lines(whole)]
 

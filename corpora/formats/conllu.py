@@ -25,7 +25,7 @@ def is_conllu(rows: Sequence[Row], sample: list[list[str]]) -> bool:
     fitting = [
         c for c in sample if len(c) >= 10 and _ID.fullmatch(c[0]) and (c[6].isdecimal() or c[6] == "_")
     ]
-    return bool(_declared(rows)) or len(sample) - len(fitting) < max(1, len(sample) // 10)
+    return bool(_declared(rows)) or 10 * len(fitting) > 9 * len(sample)
 
 
 def token_rows(path: Path, rows: Sequence[Row]) -> list[Row]:

@@ -34,7 +34,9 @@ def holds_tagged_tokens(text: str) -> bool:
     """Whether a text that might be prose opens as a token file with tags does."""
     sample = [words for line in text[:4000].splitlines() if (words := line.split()) and line[0] != "#"]
     tagged = sum(1 < len(words) < 12 and any(map(looks_like_tag, words[-2:])) for words in sample)
-    return (tagged > 1 and tagged >= len(sample) / 2) or _inline_separator(sample) is not None
+    if tagged > 1 and tagged >= len(sample) / 2:
+        return True
+    return conllu.is_conllu([], sample[:-1] or sample) or _inline_separator(sample) is not None
 
 
 def _inline_separator(sample: list[list[str]]) -> str | None:

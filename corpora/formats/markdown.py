@@ -46,10 +46,14 @@ _COMMON_MARKS = r"""
 _RARE_MARKS = rf"""
     (?:~~)?(?:\#[A-Z]{{3}}\$[\w.]+@\d* | \#~:\w+:? | \#?\$[A-Z][A-Z_]+\$) | \#\#\#[ ]*@[ ]RAW\b
   | \#\#\#[ ]*@(?![A-Z]) | @[A-Z][A-Za-z0-9_]*(?:@[A-Za-z0-9_-]+)+@? | {_PAGE}
+  | \]\(https?:[^\s)]{{1,300}}\)
 """
-_FIRST_CHARACTER = r"(?=[#~%@<*$|PmMY!-])"
+_FIRST_CHARACTER = r"(?=[#~%@<*$|PmMY!\]-])"
 COMMON_MARKUP = regex.compile(f"{_FIRST_CHARACTER}(?:{_COMMON_MARKS})", regex.VERBOSE)
-_MARKUP = regex.compile(f"{_FIRST_CHARACTER}(?:{_RARE_MARKS}|{_COMMON_MARKS})", regex.VERBOSE)
+# The marks that open nearly every line come first, for speed.
+_MARKUP = regex.compile(
+    rf"{_FIRST_CHARACTER}(?:~~(?![#~%*$|])|\#(?=[ ])|{_RARE_MARKS}|{_COMMON_MARKS})", regex.VERBOSE
+)
 # Digitised books often open a new paragraph with each page, even in the middle of a name.
 _MID_SENTENCE_PAGE_END = (
     r"(?<!\#\#\#.{0,300})" rf"\p{{L}}\p{{M}}*[\s~]{{1,9}}(?:\#[ ])?(?:ms\d+\s{{1,9}})?{_PAGE}\s{{1,9}}"

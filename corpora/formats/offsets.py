@@ -43,19 +43,15 @@ def passages_from(texts: Sequence[MarkedText], losses: Losses) -> list[Passage]:
     """Offsets are taken to count those units that suit the whole file's words best."""
     texts = list(map(_checked, texts))
     fits = list(map(_fits, texts))
-    gain = Counter[str]()  # how many more ends of spans a unit puts on a token's edge than characters do
+    excess = Counter[str]()  # how many more ends of spans a unit puts inside a word than characters do
     for marked, fitting in zip(texts, fits, strict=True):
         if len(fitting) > 1:
             misses = _misses(marked, fitting)
-            gain.update(
-                {unit: misses.get(CHARACTERS, 2 * len(marked.spans)) - misses[unit] for unit in misses}
-            )
-            gain.subtract(dict.fromkeys(_conversions(marked).keys() - misses.keys() - {CHARACTERS}, 2))
-        elif marked.spans:
-            gain.subtract(dict.fromkeys(_conversions(marked).keys() - fitting.keys(), 2))
+            excess.update({unit: count - misses[CHARACTERS] for unit, count in misses.items()})
     passages = []
     for marked, fitting in zip(texts, fits, strict=True):
-        unit = max(fitting, key=lambda unit: (gain[unit], unit == marked.unit))
+        usable = [unit for unit, places in fitting.items() if len(places) == len(marked.spans)]
+        unit = min(usable, key=lambda unit: (excess[unit], unit != marked.unit))
         moved = sum(place != span[:2] for place, span in zip(fitting[unit], marked.spans, strict=True))
         losses[f"spans were converted from {unit}"] += moved
         passages.append(_passage(marked, fitting[unit]))
@@ -105,12 +101,12 @@ def _conversions(marked: MarkedText) -> dict[str, Conversion]:
 
 
 def _fits(marked: MarkedText) -> dict[str, Places]:
-    """The spans' places under each way of counting that keeps them on the text that they quote."""
+    """The spans' places under each way of counting, or none if that moves one off the text that it quotes."""
     if not marked.spans:
         return {CHARACTERS: []}
     text, conversions = marked.text, _conversions(marked)
-    fitting = {unit: places for unit, to in conversions.items() if (places := _fit(text, marked.spans, to))}
-    if not fitting:
+    fitting = {unit: _fit(text, marked.spans, to) for unit, to in conversions.items()}
+    if not any(fitting.values()):
         span = next(span for span in marked.spans if not _fit(text, [span], conversions[CHARACTERS]))
         found = f"holds {text[span.start : span.end]!r}, not {span.surface!r}"
         past = f"runs past the text's {len(text):,} characters"
@@ -119,14 +115,14 @@ def _fits(marked: MarkedText) -> dict[str, Places]:
     return fitting
 
 
-def _fit(text: str, spans: Sequence[Marked], place: Conversion) -> Places | None:
+def _fit(text: str, spans: Sequence[Marked], place: Conversion) -> Places:
     places = []
     for span in spans:
         start, end = place(span.start), place(span.end)
         if start is None or end is None:
-            return None
+            return []
         if isinstance(span.surface, str) and _words(span.surface) != _words(text[start:end]):
-            return None
+            return []
         places.append((start, end))
     return places
 
@@ -141,6 +137,8 @@ def _misses(marked: MarkedText, fitting: dict[str, Places]) -> dict[str, int]:
     starts, ends = set(edges[::2]), set(edges[1::2])
     return {
         unit: sum((start not in starts) + (end not in ends) for start, end in places)
+        if places
+        else 2 * len(marked.spans)
         for unit, places in fitting.items()
     }
 

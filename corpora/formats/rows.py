@@ -148,8 +148,8 @@ def _table(
             continue
         if len(cells) != width:
             cells = _fitted(path, line, cells, columns)
-        if numbered is not None and cells[numbered].strip() not in ("", sentence_id):
-            sentence_id = cells[numbered].strip()
+        if numbered is not None and sentence_order.identifier(cells[numbered]) not in ("", sentence_id):
+            sentence_id = sentence_order.identifier(cells[numbered])
             breaks.append(len(kept))
         if document is not None and cells[document].strip() not in ("", document_id):
             document_id = cells[document].strip()

@@ -18,6 +18,12 @@ class _Token(NamedTuple):
     row: Row
 
 
+def identifier(cell: str) -> str:
+    """A number is the same in any digits, such as those of an Arabic keyboard."""
+    cell = cell.strip()
+    return str(int(cell)) if cell.isdecimal() and len(cell) < 12 else cell
+
+
 def in_order(path: Path, rows: Sequence[Row], columns: Columns) -> Sequence[Row]:
     """`rows` are those below the header of a table with sentence numbers. In order, they come back as is."""
     tokens = _tokens(rows, columns)
@@ -57,7 +63,7 @@ def _tokens(rows: Sequence[Row], columns: Columns) -> list[_Token]:
             table += 1
         elif cell(cells, columns.token):
             document = cell(cells, document_column) or document
-            number = cell(cells, columns.sentence) or number
+            number = identifier(cell(cells, columns.sentence)) or number
             written = cell(cells, position_column)
             position = int(written) if written.isdecimal() and len(written) < 12 else None
             tokens.append(_Token((table, document, number), position, (line, cells)))

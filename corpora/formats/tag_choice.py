@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from dem.corpora.errors import DemError
 from dem.corpora.formats.columns import Columns, role_of
 from dem.corpora.formats.rows import Table, no_tags
+from dem.corpora.labels import is_numeric
 from dem.corpora.model import OUTSIDE
 from dem.corpora.schemes import split_tag
 
@@ -112,7 +113,7 @@ def _choose(table: Table, role: Role) -> _Choice:
 
 def _is_germeval(table: Table, tags: Sequence[int]) -> bool:
     """A token's number, the token, its outer tag, and a rarer inner tag that lies within outer names."""
-    if list(tags) != [2, 3] or any(table.rows[row][0].strip() != "1" for row in table.offsets[:-1][:20]):
+    if list(tags) != [2, 3] or not is_numeric(table.column(0)) or table.columns.sentence is not None:
         return False
     pairs = [pair for pair in zip(table.column(2), table.column(3), strict=True) if set(pair) != {OUTSIDE}]
     inner = [(outer, tag) for outer, tag in pairs if tag != OUTSIDE]

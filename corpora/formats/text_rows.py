@@ -6,7 +6,7 @@ from pathlib import Path
 from dem.corpora.errors import DemError
 from dem.corpora.formats.columns import HEADER_REACH, WORD_NAMES, Columns, Row, by_column, find_name
 from dem.corpora.formats.tag_choice import column_named, listed
-from dem.corpora.labels import holds_tags
+from dem.corpora.labels import looks_like_tag
 from dem.corpora.passages import Passage
 
 _TEXT_NAMES = ("text", "texts", "body", "content", "paragraph", "sentence", "النص", "نص", "المتن")
@@ -32,13 +32,13 @@ def _texts(path: Path, rows: Sequence[Row], column: str | None) -> list[tuple[in
     top = _header_row([cells for _, cells in filled[:HEADER_REACH]], column)
     header = tuple(filled[top][1]) if top is not None else ()
     body = filled if top is None else filled[top + 1 :]
-    values = by_column([cells for _, cells in body[:500]], width)
+    values = by_column([cells for _, cells in body[:500] if not cells[0].startswith("# ")], width)
     columns = Columns(width, 0, header=header)
     if column:
         index = column_named(path, columns, column)
     else:
         prose = [index for index in range(width) if _is_prose(values[index])]
-        has_tags = any(holds_tags(" ".join(cells).split()) for cells in values)
+        has_tags = any(_are_tags(" ".join(cells).split()) for cells in values)
         if not prose or has_tags or columns.named(WORD_NAMES) is not None:
             return None
         index = _text_column(path, columns, prose)
@@ -64,6 +64,11 @@ def _header_row(rows: Sequence[list[str]], column: str | None) -> int | None:
         if len(cells) > 1 and all(map(str.strip, cells)):
             return index if all(len(cell.split()) < 3 and not cell.isdecimal() for cell in cells) else None
     return None
+
+
+def _are_tags(words: Sequence[str]) -> bool:
+    """Bare names of types don't count: they may be the class of each row's text."""
+    return 3 * sum(map(looks_like_tag, words)) > len(words)
 
 
 def _is_prose(values: Sequence[str]) -> bool:

@@ -160,8 +160,10 @@ def test_our_sheets_survive_sorting(command, tmp_path):
 
 
 def test_sentence_numbers_may_restart_with_each_document(tmp_path):
-    file = write(tmp_path / "a.csv", "doc,sentence,token,tag\nx,1,a,B-X\nx,2,b,O\ny,1,c,O\nz,1,d,O\n")
-    assert [sentence.tokens for sentence in dem.load_corpus(file)] == [("a",), ("b",), ("c",), ("d",)]
+    file = write(
+        tmp_path / "a.csv", "doc,sentence,token,tag\nx,1,a,B-X\nx,١,b,O\nx,2,b,O\ny,1,c,O\nz,1,d,O\n"
+    )
+    assert [sentence.tokens for sentence in dem.load_corpus(file)] == [("a", "b"), ("b",), ("c",), ("d",)]
 
 
 def test_a_folder_of_brat_files(tmp_path):

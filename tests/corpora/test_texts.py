@@ -112,6 +112,11 @@ def test_one_text_a_row(tmp_path, command, model):
     ]
 
 
+def test_a_row_s_class_is_no_tag(tmp_path):
+    [passage] = passages(write(tmp_path / "a.tsv", "text\tlabel\nنزل زيد بمكة.\tplace\n"))
+    assert passage.tokens()[0] == ["نزل", "زيد", "بمكة", "."]
+
+
 def test_every_sheet_of_texts_is_read(tmp_path):
     book = openpyxl.Workbook()
     for name in ("one", "two"):
