@@ -150,16 +150,22 @@ def paragraphs(chunks: Iterable[str], ending: regex.Pattern, cut: Cut | None = N
         rest = text[start:]
 
 
-def placed(texts: Iterable[str], source: str) -> Iterator[Passage]:
-    """A file's pieces, each with its line and offset. A byte-order mark is a piece, but takes no offset."""
+def positions(texts: Iterable[str]) -> Iterator[tuple[str, int, int, str | None]]:
+    """A file's pieces, each with its line, offset and mask. A byte-order mark is a piece with no offset."""
     line, offset = 1, 0
     for index, text in enumerate(texts):
         if not index and text.startswith("\ufeff"):
-            yield Passage("\ufeff", (), source, 1, 0, " ")
+            yield "\ufeff", 1, 0, " "
             text = text[1:]
-        yield Passage(text, (), source, line, offset)
+        yield text, line, offset, None
         line += text.count("\n") or text.count("\r")
         offset += len(text)
+
+
+def placed(texts: Iterable[str], source: str) -> Iterator[Passage]:
+    return (
+        Passage(text, (), source, line, offset, masked) for text, line, offset, masked in positions(texts)
+    )
 
 
 def plain_passages(chunks: Iterable[str], source: str = "", cut: Cut | None = None) -> Iterator[Passage]:

@@ -60,6 +60,8 @@ def parse(text: str, source: object) -> Any:
         raise DemError(
             f"{source}, line {fatal[0].line}: the HTML can't be read ({fatal[0].message.strip()})."
         )
+    if root is None:
+        raise DemError(f"{source} is cut short: its HTML ends before any text.")
     return root
 
 

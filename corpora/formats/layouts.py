@@ -26,7 +26,7 @@ def one_token_a_row(path: Path, rows: list[Row]) -> list[Row]:
     if listing := _sentence_columns(sample):
         return list(_from_sentence_rows(path, rows, *listing))
     if _is_nested(sample):
-        return [(line, _with_tags_joined(cells)) for line, cells in rows]
+        return [_with_tags_joined(row) if len(row[1]) > 2 else row for row in rows]
     return rows
 
 
@@ -121,10 +121,11 @@ def _is_nested(sample: list[list[str]]) -> bool:
     return bool(outside) and all(len(cells) == 2 for cells in outside)
 
 
-def _with_tags_joined(cells: list[str]) -> list[str]:
-    if len(cells) > 2 and OUTSIDE not in cells[1:] and all(map(looks_like_tag, cells[1:])):
-        return [cells[0], " ".join(cells[1:])]
-    return cells
+def _with_tags_joined(row: Row) -> Row:
+    line, (token, *tags) = row
+    if OUTSIDE not in tags and all(map(looks_like_tag, tags)):
+        return line, [token, " ".join(tags)]
+    return row
 
 
 def refuse_label_studio_table(path: Path, rows: Sequence[Row]) -> None:

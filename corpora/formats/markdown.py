@@ -21,7 +21,7 @@ from dem.corpora.passages import (
     PageEnd,
     Passage,
     paragraphs,
-    placed,
+    positions,
     short_heading,
 )
 from dem.corpora.tokenize import is_word, locate_tokens
@@ -87,8 +87,8 @@ def passages(chunks: Iterable[str], source: str = "", cut: Cut | None = None) ->
     header, end, body = first.partition(_HEADER_END)
     texts = paragraphs(chain([body if end else first], rest), _PARAGRAPH_END, cut)
     header_length = len(header.removeprefix("\ufeff") + end) if end else 0
-    raw = placed(chain([header + end] if end else [], texts), source)
-    return _with_pages(raw, header_length, _title(header) if end else "")
+    pieces = chain([header + end] if end else [], texts)
+    return _with_pages(pieces, source, header_length, _title(header) if end else "")
 
 
 def _title(header: str) -> str:
@@ -110,34 +110,32 @@ def _page(marker: regex.Match) -> Page:
     return volume, f"{page}{marker[4]}" if marker[4] else page
 
 
-def _with_pages(raw: Iterable[Passage], header_length: int, title: str) -> Iterator[Passage]:
+def _with_pages(pieces: Iterable[str], source: str, header_length: int, title: str) -> Iterator[Passage]:
     """A marker ends its page, so each passage waits for the next one. Only PageBeg begins its page."""
-    waiting: deque[tuple[Passage, str, list[PageEnd], tuple[str, int, int]]] = deque()
+    waiting: deque[tuple[int, int, str, str, list[PageEnd], tuple[str, int, int]]] = deque()
     section, section_number, begun = "", 0, NO_PAGE
 
     def release(next_end: PageEnd | None) -> Passage:
-        passage, masked, ends, outline = waiting.popleft()
+        offset, line, text, masked, ends, outline = waiting.popleft()
         if next_end:
             ends.append(PageEnd(len(masked), next_end.volume, next_end.page))
         elif begun != NO_PAGE:
             ends.append(PageEnd(len(masked), *begun))
-        place = passage.source, passage.line, passage.offset
-        return Passage(passage.text, (), *place, masked, None, tuple(ends), (), title, *outline)
+        return Passage(text, (), source, line, offset, masked, None, tuple(ends), (), title, *outline)
 
-    for passage in raw:
-        text, offset = passage.text, passage.offset or 0
-        masked = passage.masked or (" " * len(text) if offset < header_length else mask(text))
+    for text, line, offset, masked in positions(pieces):
+        masked = masked or (" " * len(text) if offset < header_length else mask(text))
         ends = []
         for marker in _PAGES.finditer(text) if "Page" in text else ():
             begins = marker[1] == "Beg"
             ends.append(PageEnd(marker.start(), *(begun if begins else _page(marker))))
             begun = _page(marker) if begins else NO_PAGE
-        while waiting and (ends or offset - (waiting[0][0].offset or 0) > MAX_PAGE):
+        while waiting and (ends or offset - waiting[0][0] > MAX_PAGE):
             yield release(ends[0] if ends else None)
         level = 0
         if "###" in text and (mark := _SECTION_MARK.match(text)):
             section, section_number, level = _heading(text, masked), section_number + 1, len(mark[1] or "")
-        waiting.append((passage, masked, ends, (section, section_number, level)))
+        waiting.append((offset, line, text, masked, ends, (section, section_number, level)))
     while waiting:
         yield release(None)
 

@@ -150,6 +150,7 @@ def test_every_kind_of_page_marker():
         ("book", b"%PDF-1.4\n\xe2\xe3", "a PDF file"),
         ("a.txt", b"{\\rtf1 text}", "an RTF file"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "not a Word document"),
+        ("a.html", b"<!DOCTYPE", "cut short"),
         ("a.txt", b'<?xml version="1.0"?><PcGts/>', "only TEI"),
     ],
 )
