@@ -33,6 +33,7 @@ class Learner(Component, ABC):
 
     file_settings: ClassVar[tuple[str, ...]] = ()  # those that may name files, which a cluster must be sent
     fits_further: ClassVar[bool] = False  # whether `fit_further` builds on what was learned before
+    reads_neighbours: ClassVar[bool] = False  # whether a sentence's tags depend on the sentences around it
 
     def outside_version(self) -> str:
         """The version of whatever else its results depend on, such as a model on a hub. For the cache."""

@@ -72,7 +72,10 @@ def check_learner(learner: Learner | Callable[[], Learner] | str) -> None:
     _checked(fitted, [])
     _checked(fitted, _AWKWARD)
     _require(_identical(prediction, fitted.predict(labelled)), "ignore the labels of the text that it tags")
-    _require(_same(prediction.select([3]), fitted.predict(text[3:4])), "tag a sentence alike in any company")
+    alone = _checked(fitted, text[3:4])
+    _require(
+        fitted.reads_neighbours or _same(prediction.select([3]), alone), "tag a sentence alike in any company"
+    )
     _require(_identical(prediction, fresh().fit(train).predict(text)), "learn the same from the same seed")
     try:
         state = copy.deepcopy(to_plain(fitted.state()))

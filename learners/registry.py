@@ -16,6 +16,7 @@ LEARNERS = Registry(
         "lr": "dem.learners.lr:LogisticLearner",
         "dt": "dem.learners.dt:TreeLearner",
         "gazetteer": "dem.learners.gazetteer:GazetteerLearner",
+        "encoder": "dem.learners.encoder.learner:EncoderLearner",
         "window": "dem.learners.neural.window:WindowLearner",
         "polyglot": "dem.learners.neural.polyglot:PolyglotLearner",
         "lstm-softmax": "dem.learners.neural.lstm:LstmSoftmaxLearner",

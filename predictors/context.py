@@ -45,18 +45,29 @@ def at_other_mentions(prediction: Prediction, own: NDArray) -> NDArray:
     """For each token, the mean of these values or rows at the same word's nearest other mentions."""
     if prediction.words is None:
         return own
-    if own.ndim > 1:
-        return np.column_stack([at_other_mentions(prediction, column) for column in own.T])
-    order = prediction.word_order
-    words, values, place = prediction.words[order], own[order], np.arange(len(own))
-    new_word = np.append(True, words[1:] != words[:-1])[: len(own)]
-    firsts, group = np.append(np.flatnonzero(new_word), len(own)), np.cumsum(new_word) - 1
-    low, high = (
-        np.maximum(firsts[group], place - _MENTIONS),
-        np.minimum(firsts[group + 1], place + _MENTIONS + 1),
-    )
-    running = np.append(0, np.cumsum(values, dtype=np.float64))
+    return mean_of_others(prediction.words, own, order=prediction.word_order)
+
+
+def mean_of_others(
+    groups: NDArray, own: NDArray, alone: float | None = None, order: NDArray | None = None
+) -> NDArray:
+    """For each item, the mean of these values or rows at the nearest others of its group.
+
+    One that has no others gets `alone`, or else keeps its own. `order` is the stable order of `groups`.
+    """
+    order = np.argsort(groups, kind="stable") if order is None else order
+    grouped, place = groups[order], np.arange(len(own))
+    is_new = np.append(True, grouped[1:] != grouped[:-1])[: len(own)]
+    firsts, group = np.append(np.flatnonzero(is_new), len(own)), np.cumsum(is_new) - 1
+    low = np.maximum(firsts[group], place - _MENTIONS)
+    high = np.minimum(firsts[group + 1], place + _MENTIONS + 1)
     others = high - low - 1
-    result = np.empty_like(own)
-    result[order] = np.where(others, (running[high] - running[low] - values) / np.maximum(others, 1), values)
-    return result
+
+    def averaged(column: NDArray) -> NDArray:
+        values, result = column[order], np.empty_like(column)
+        running = np.append(0, np.cumsum(values, dtype=np.float64))
+        means = (running[high] - running[low] - values) / np.maximum(others, 1)
+        result[order] = np.where(others, means, values if alone is None else alone)
+        return result
+
+    return averaged(own) if own.ndim == 1 else np.column_stack([averaged(column) for column in own.T])

@@ -1,0 +1,128 @@
+"""The learner `encoder`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from dem.corpora.errors import DemError
+from dem.corpora.files import sha256
+from dem.corpora.model import Corpus, Sentence
+from dem.learners import tagset
+from dem.learners.base import Learner
+from dem.learners.encoder.head import new_head, scores_in_blocks
+from dem.learners.encoder.head_training import STEPS_A_UNIT, Examples, trained_head
+from dem.learners.encoder.pretrained import SHIPPED, Pretrained, read_pretrained, shipped
+from dem.learners.encoder.running import Runner
+from dem.learners.encoder.subwords import Splitter, Subwords
+from dem.learners.plugins import imported
+from dem.learners.prediction import Prediction
+from dem.learners.settings import Positive, PositiveInt
+
+_RATE = 0.002
+_LARGE, _MOST_PASSES = 250_000, 30  # a corpus of fewer tokens is passed over more often
+_FURTHER_RATE, _FURTHER_PASSES = 0.0003, 8
+
+_splitter = lru_cache(maxsize=2)(Splitter)
+
+
+@dataclass
+class EncoderLearner(Learner):
+    model: str = ""  # a folder from `dem pretrain`; by default our encoder of classical Arabic
+    hidden: PositiveInt = 128
+    epochs: Positive = 4.0
+    fine_tune: bool = False
+    seed: int = 0
+    device: str = "auto"  # for fine-tuning
+
+    file_settings = ("model",)
+    fits_further = True
+    reads_neighbours = True
+
+    def __post_init__(self) -> None:
+        self.types_: list[str]
+        self.own_encoder_: dict[str, Any] | None  # a model file holds it whole, and needs no folder
+        self.tuned_: dict[str, NDArray]  # the weights that fine-tuning changed
+        self.head_: dict[str, NDArray]
+
+    def validate(self) -> None:
+        if self.model:
+            read_pretrained(Path(self.model).expanduser())
+        if self.fine_tune:
+            _fine_tuning()
+
+    def outside_version(self) -> str:
+        return "" if self.model else sha256(SHIPPED / "model.safetensors")
+
+    def fit(self, corpus: Corpus) -> Self:
+        if not corpus.token_count:
+            raise DemError(f"There is nothing to train on: {corpus.name} holds no tokens.")
+        own = vars(read_pretrained(Path(self.model).expanduser()).in_8_bits()) if self.model else None
+        self.restore({"types": list(corpus.types), "own_encoder": own, "tuned": {}})
+        random = np.random.default_rng(self.seed)
+        head = new_head(self._encoder.state_size, self.hidden, tagset.tag_count(len(self.types_)), random)
+        passes = self.epochs * np.clip(
+            (_LARGE / corpus.token_count) ** 0.5, 1, max(1, _MOST_PASSES / self.epochs)
+        )
+        text, tags = self._split(corpus.sentences), tagset.encode(corpus.sentences, self.types_)
+        if self.fine_tune:
+            tuned, head = _fine_tuning()(self._encoder, head, text, tags, passes, self.seed, self.device)
+            return self.restore({"tuned": tuned, "head": head})
+        return self.restore(
+            {"head": trained_head(head, self._examples(text, tags), float(passes), _RATE, random)}
+        )
+
+    def fit_further(self, corpus: Corpus) -> Self:
+        """Only the head moves, and gently. A new type starts as one that is seldom given."""
+        types = sorted({*self.types_, *corpus.types})
+        known, head = tagset.tag_ids(tagset.tag_names(self.types_), types), dict(self.head_)
+        head["output"] = np.zeros((self.hidden, tagset.tag_count(len(types))), np.float32)
+        head["output_bias"] = np.zeros(tagset.tag_count(len(types)), np.float32)
+        head["output"][:, known], head["output_bias"][known] = self.head_["output"], self.head_["output_bias"]
+        rate, passes = (_FURTHER_RATE, _FURTHER_PASSES) if types == self.types_ else (_RATE, _MOST_PASSES)
+        examples = self._examples(self._split(corpus.sentences), tagset.encode(corpus.sentences, types))
+        head = trained_head(head, examples, passes, rate, np.random.default_rng(self.seed))
+        return self.restore({"types": types, "head": head})
+
+    def predict(self, sentences: Sequence[Sentence]) -> Prediction:
+        text = self._split(sentences)
+        projected = np.zeros((len(text.clues), self.hidden), np.float32)
+        for tokens, vectors in self._runner.vectors(text):
+            projected[tokens] = vectors
+        shares = softmax(scores_in_blocks(self.head_, projected, text.clues), axis=1)
+        # The head may see a name run on across a sentence break, but each sentence's tags stand alone.
+        openers = text.offsets[text.offsets < len(shares)]
+        shares[openers, tagset.BEGINS] += shares[openers, tagset.INSIDES]
+        shares[openers, tagset.INSIDES] = 0
+        return Prediction.from_confidences(text.offsets, tagset.tag_names(self.types_), shares)
+
+    def restore(self, state: Mapping[str, Any]) -> Self:
+        for derived in ("_encoder", "_runner"):
+            vars(self).pop(derived, None)
+        return super().restore(state)
+
+    @cached_property
+    def _encoder(self) -> Pretrained:
+        return (Pretrained(**self.own_encoder_) if self.own_encoder_ else shipped()).changed(self.tuned_)
+
+    @cached_property
+    def _runner(self) -> Runner:
+        return Runner(self._encoder, self.head_["projection"])
+
+    def _split(self, sentences: Sequence[Sentence]) -> Subwords:
+        return _splitter(self._encoder.tokenizer).split(sentences)
+
+    def _examples(self, text: Subwords, tags: NDArray) -> Examples:
+        states = np.zeros((len(tags), self._encoder.state_size), np.int8)
+        for tokens, vectors in Runner(self._encoder).vectors(text):
+            states[tokens] = np.rint(vectors * STEPS_A_UNIT).clip(-127, 127)
+        return Examples(states, text.clues, tags)
+
+
+def _fine_tuning() -> Any:
+    return imported("dem.learners.neural.encoder_tuning:fine_tuned", "setting encoder.fine_tune")

@@ -1,0 +1,108 @@
+"""Sentences as the encoder reads them: subwords in windows, with clues to what its tokenizer loses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dem.corpora.arabic.spelling import undiacritised
+from dem.corpora.model import Sentence
+from dem.learners.tagset import offsets_of
+
+PAD, UNKNOWN, START, END, MASK = range(5)
+SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")
+WINDOW = 126  # subwords, between START and END
+CLUES = 12
+
+_MOST_SUBWORDS = 6  # of one word
+_LIKE_KNOWN_MARKS = {"؟": ".", "?": ".", "!": ".", "..": ".", "...": ".", "…": "."}
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some windows, padded to one length."""
+
+    ids: NDArray  # windows × positions
+    tokens: NDArray  # windows × positions: the token that each subword belongs to, or -1
+
+
+@dataclass(frozen=True)
+class Subwords:
+    """A run of sentences. A token that the encoder has no subwords for, such as a number, has clues only."""
+
+    ids: NDArray
+    starts: NDArray  # token i is ids[starts[i] : starts[i + 1]]
+    clues: NDArray  # tokens × CLUES, each 0 or 1
+    offsets: NDArray  # of the sentences
+
+    def windows(self, size: int = WINDOW) -> list[tuple[int, int]]:
+        """The first token of each, and the one after its last. They hold whole sentences where they can."""
+        breaks = self.starts[self.offsets]
+        cuts = [0]
+        while cuts[-1] < len(self.clues):
+            reach = self.starts[cuts[-1]] + size
+            end = self.offsets[np.searchsorted(breaks, reach, side="right") - 1]
+            cuts.append(int(end if end > cuts[-1] else np.searchsorted(self.starts, reach, side="right") - 1))
+        return list(pairwise(cuts))
+
+    def length(self, window: tuple[int, int]) -> int:
+        return int(self.starts[window[1]] - self.starts[window[0]])
+
+    def batch(self, windows: Sequence[tuple[int, int]], multiple_of: int = 1) -> Batch:
+        width = -(-(max(map(self.length, windows)) + 2) // multiple_of) * multiple_of
+        ids, tokens = np.full((len(windows), width), PAD), np.full((len(windows), width), -1)
+        for row, (first, end) in enumerate(windows):
+            starts = self.starts[first : end + 1]
+            count = starts[-1] - starts[0]
+            ids[row, 0], ids[row, count + 1] = START, END
+            ids[row, 1 : count + 1] = self.ids[starts[0] : starts[-1]]
+            tokens[row, 1 : count + 1] = np.repeat(np.arange(first, end), starts[1:] - starts[:-1])
+        return Batch(ids, tokens)
+
+    def batches(self, windows_a_batch: int) -> Iterator[Batch]:
+        ordered = sorted(self.windows(), key=self.length)
+        for start in range(0, len(ordered), windows_a_batch):
+            yield self.batch(ordered[start : start + windows_a_batch])
+
+
+class Splitter:
+    def __init__(self, tokenizer: str) -> None:
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_str(tokenizer)
+        self._word_mark = self._tokenizer.token_to_id("▁")
+        self._read = lru_cache(maxsize=1 << 17)(self._read_word)
+
+    def _read_word(self, word: str) -> tuple[tuple[int, ...], int]:
+        """Its subwords, and its clues as the bits of a number."""
+        plain = undiacritised(_LIKE_KNOWN_MARKS.get(word, word))
+        found = self._tokenizer.encode(plain[:50], add_special_tokens=False).ids
+        ids = [index for index in found if index > MASK][:_MOST_SUBWORDS]
+        is_unread = ids in ([], [self._word_mark])
+        clues = (
+            is_unread,
+            plain[-1:] == "ى",
+            "أ" in plain[:3] or "آ" in plain[:3],
+            "إ" in plain[:3],
+            plain[:1].isdigit(),
+            plain in ("(", "[", "«", "{"),
+            plain in (")", "]", "»", "}"),
+            plain in ("-", "–", "—"),
+            not plain[:1].isalnum(),
+            plain[:1].isupper(),
+        )
+        return () if is_unread else tuple(ids), sum(clue << bit for bit, clue in enumerate(clues))
+
+    def split(self, sentences: Sequence[Sentence]) -> Subwords:
+        words = [self._read(token) for sentence in sentences for token in sentence.tokens]
+        offsets = offsets_of(sentences)
+        counts = np.array([len(ids) for ids, _ in words], dtype=int)
+        bits = np.array([bits for _, bits in words], dtype=int)
+        clues = (bits[:, None] >> np.arange(CLUES) & 1).astype(np.float32)
+        clues[1:, -2] = counts[:-1] == 0  # it follows a token that the encoder doesn't see
+        clues[offsets[offsets < len(words)], -1] = 1  # it opens a sentence
+        ids = np.fromiter(chain.from_iterable(ids for ids, _ in words), int, counts.sum())
+        return Subwords(ids, np.append(0, counts.cumsum()), clues, offsets)

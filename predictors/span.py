@@ -1,0 +1,113 @@
+"""Predictors of a candidate name: pure functions from a prediction to one number a candidate."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dem.learners.prediction import Prediction
+from dem.learners.tagset import begin_tag, inside_tag
+from dem.predictors.candidates import Candidates, going_on
+from dem.predictors.context import at_other_mentions, mean_of_others
+
+
+def span(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The confidence in just this entity: that it opens here, goes on at each token, and then stops."""
+    steps = going_on(prediction, candidates.tokens, candidates.classes[candidates.owners])
+    last = candidates.firsts + candidates.lengths - 1
+    steps[last] = 1 - steps[last]
+    return opening(prediction, candidates) * candidates.reduced(np.multiply, steps)
+
+
+def weakest(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The confidence in its least likely tag."""
+    own = prediction.confidences[candidates.tokens, inside_tag(candidates.classes)[candidates.owners]]
+    own[candidates.firsts] = opening(prediction, candidates)
+    return candidates.reduced(np.minimum, own)
+
+
+def opening(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The confidence in its B- tag."""
+    return prediction.confidences[candidates.starts, begin_tag(candidates.classes)]
+
+
+def beyond(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The confidence that it goes on past its end."""
+    return _beside(
+        prediction, candidates, candidates.ends, prediction.confidences, inside_tag(candidates.classes)
+    )
+
+
+def before(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The confidence in its type at the token before it."""
+    return _beside(
+        prediction, candidates, candidates.starts - 1, prediction.class_confidences, candidates.classes
+    )
+
+
+def after(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The confidence in its type at the token after it."""
+    return _beside(prediction, candidates, candidates.ends, prediction.class_confidences, candidates.classes)
+
+
+def _beside(
+    prediction: Prediction, candidates: Candidates, tokens: NDArray, table: NDArray, columns: NDArray
+) -> NDArray:
+    there, sentence = tokens.clip(0, len(table) - 1), prediction.sentence_of_token
+    return table[there, columns] * ((there == tokens) & (sentence[there] == sentence[candidates.starts]))
+
+
+def own_type(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The mean confidence in its type."""
+    return candidates.mean(
+        prediction.class_confidences[candidates.tokens, candidates.classes[candidates.owners]]
+    )
+
+
+def elsewhere(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The mean confidence in its type at the other mentions of its words."""
+    others = at_other_mentions(prediction, prediction.class_confidences[:, 1:])
+    return candidates.mean(others[candidates.tokens, candidates.classes[candidates.owners] - 1])
+
+
+def repeats(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """The mean of `span` where the same words are a candidate of the same type again; -1 if they never are."""
+    return mean_of_others(same_name(prediction, candidates), span(prediction, candidates), alone=-1)
+
+
+def same_name(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """A number that candidates with the same words and type share."""
+    if prediction.words is None:
+        return np.arange(len(candidates))
+    places = candidates.tokens - candidates.starts[candidates.owners]
+    words = prediction.words[candidates.tokens].astype(np.int64) + 1
+    return candidates.reduced(np.add, words * 1_000_003 ** (places + 1)) + candidates.classes
+
+
+def nearby(prediction: Prediction, candidates: Candidates, reach: int = 100) -> NDArray:
+    """The mean confidence in its type over the tokens around it, across sentences."""
+    sums = np.vstack(
+        [np.zeros(len(prediction.types) + 1), prediction.class_confidences.cumsum(axis=0, dtype=float)]
+    )
+    low, high = np.maximum(candidates.starts - reach, 0), np.minimum(candidates.ends + reach, len(sums) - 1)
+    return (sums[high, candidates.classes] - sums[low, candidates.classes]) / (high - low)
+
+
+def margin(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """`span`, less that of the best candidate that overlaps it."""
+    own = span(prediction, candidates)
+    order = np.lexsort((-own[candidates.owners], candidates.tokens))
+    tokens, values = candidates.tokens[order], own[candidates.owners][order]
+    is_best = np.diff(tokens, prepend=-1) > 0
+    best = values[is_best][is_best.cumsum() - 1]
+    second = np.append(values[1:] * ~is_best[1:], 0)[: len(values)]
+    rivals = np.empty_like(values)
+    rivals[order] = np.where(is_best, second, best)
+    return own - candidates.reduced(np.maximum, rivals)
+
+
+def agreement(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """How many members propose it."""
+    return candidates.votes.sum(axis=1)
+
+
+def length(prediction: Prediction, candidates: Candidates) -> NDArray:
+    return candidates.lengths
