@@ -69,7 +69,11 @@ worker_options = together(
 training_options = together(
     click.option("--dev", metavar="CORPUS", help="Development data, for learners that stop early."),
     click.option("--adapt", metavar="CORPUS", help="A small labelled sample of the text to be tagged."),
-    click.option("--pool", metavar="NAME", help="classic, paper or best. [default: classic]"),
+    click.option(
+        "--pool",
+        metavar="NAME",
+        help="classic, paper or best. [default: classic, with encoder for Arabic text]",
+    ),
     click.option("--learners", default="", metavar="A,B", help="Names, module:Class or alias=name."),
     click.option(
         "--ensembles",

@@ -51,17 +51,16 @@ class Trained:
 
 
 def fit_all(train: Source | Sequence[Source], test: Source | None, options: Options) -> Trained:
-    learners, combiners = options.members(), options.combiners()
+    options.members(), options.combiners()  # a wrong name is refused before any corpus is read
     inputs = load_inputs(train, test, options)
-    if inputs.adaptation:
-        combiners = options.combiners(adapting=True)
+    learners, combiners = options.members(inputs.is_arabic), options.combiners(inputs.adaptation is not None)
     for combiner in combiners.values():
         find_predictors(combiner.settings().get("predictors", ()), inputs.types)
     workers = options.workers
     if inputs.train.token_count < _WORTH_PROCESSES and workers.jobs is None:
         workers = replace(workers, jobs=1)
 
-    plan = schedule(learners, inputs, options.folds if combiners else None)
+    plan = schedule(learners, inputs, options.folds if combiners else None, options.seed)
     outcomes = run_jobs([job for own in plan.members.values() for job in own.all], workers, options.progress)
     on_test, held_out = _predictions(plan, outcomes, inputs)
     ensembles = fit_ensembles(combiners, held_out, workers, options.progress) if held_out else {}

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+from dem.corpora.arabic.spelling import is_arabic
 from dem.corpora.errors import DemError
 from dem.corpora.labels import agree_on_types, rare_look_alikes
 from dem.corpora.loading import Role, Source, load_corpus
@@ -13,6 +14,7 @@ from dem.corpora.model import Corpus, join
 from dem.training.options import Options
 
 MAX_TYPES = 200
+_MOSTLY = 0.5
 LEAST_SAMPLE = 50  # tokens in entities; an ensemble fitted on fewer is worse than one that isn't adapted
 
 
@@ -39,6 +41,13 @@ class Inputs:
         in_entities = sum(end - start for sentence in self.adapt for start, end, _ in sentence.spans)
         return self.adapt if in_entities >= LEAST_SAMPLE or self.types != self.train.types else None
 
+    @cached_property
+    def is_arabic(self) -> bool:
+        """Whether most words of the training text are in Arabic letters."""
+        spread = self.train.sentences[:: 1 + len(self.train) // 500]
+        words = [token for sentence in spread for token in sentence.tokens[:100] if token[:1].isalpha()]
+        return 2 * sum(map(is_arabic, words)) > len(words)
+
     @property
     def io(self) -> bool:
         """Whether the text that combiners learn from has IO tags."""
@@ -61,6 +70,7 @@ class Inputs:
             "dev": self.dev and describe(self.dev),
             "test": self.test and describe(self.test),
             "shared_sentences": self.shared_sentences,
+            "parts_of_speech": "from the corpus" if self.train.has_pos else "by rule",
         }
 
     def notes(self) -> list[str]:
@@ -74,6 +84,8 @@ class Inputs:
                 f"{self.adapt.name} has fewer than {LEAST_SAMPLE} tokens in entities, too few to fit the "
                 "ensembles on, so it was added to the learners' training text. Label more to gain more."
             )
+        if self.train.has_pos:
+            notes.append("The learners used the corpora's own parts of speech.")
         if self.test:
             notes += self._test_notes(self.test)
         return list(dict.fromkeys(notes))
@@ -144,6 +156,11 @@ def _check(inputs: Inputs) -> None:
             f"{train.name} ({', '.join(train.types[:9])}) and {test.name} ({', '.join(test.types[:9])}) "
             "have no entity type in common. Match them with --map OLD=NEW."
         )
+    if test and _share_in(test, train) > _MOSTLY:
+        raise DemError(
+            f"Most of the test text, {test.name}, is in the training text, so its scores would say nothing of new "
+            "text. Keep them apart, as in --train 'mine.conll[:80%]' --test 'mine.conll[80%:]'."
+        )
     if dev and test and _overlap(dev, test):
         raise DemError(f"{dev.name} is largely the test text, so it can't serve as development data.")
     if inputs.adapt and test and _overlap(inputs.adapt, test):
@@ -162,5 +179,10 @@ def _check(inputs: Inputs) -> None:
 def _overlap(first: Corpus, second: Corpus) -> bool:
     """Whether most of the shorter corpus is in the longer."""
     shorter, longer = sorted((first, second), key=lambda corpus: corpus.token_count)
-    held = {sentence.tokens for sentence in longer}
-    return 2 * sum(len(sentence) for sentence in shorter if sentence.tokens in held) > shorter.token_count
+    return _share_in(shorter, longer) > _MOSTLY
+
+
+def _share_in(corpus: Corpus, other: Corpus) -> float:
+    """The share of its tokens whose sentences the other has too."""
+    held = {sentence.tokens for sentence in other}
+    return sum(len(sentence) for sentence in corpus if sentence.tokens in held) / max(corpus.token_count, 1)

@@ -65,11 +65,11 @@ class Options:
     def workers(self) -> Workers:
         return Workers(self.jobs, self.threads, self.scheduler)
 
-    def members(self) -> dict[str, Member]:
-        """The pool's learners, then those named one by one. With neither, the classic pool."""
+    def members(self, arabic: bool = True) -> dict[str, Member]:
+        """The pool's learners, then those named one by one. With neither, the default pool."""
         learners = named(self.learners)
-        pool = self.pool or (None if learners else "classic")
-        wanted = pool_members(pool, self.settings) if pool else []
+        pool = self.pool or (None if learners else "default")
+        wanted = pool_members(pool, self.settings, arabic) if pool else []
         wanted += [PoolMember(name or _learner_name(given), given) for name, given in learners]
         self.check_names(
             [one.name for one in wanted],

@@ -8,7 +8,7 @@ from dem.corpora.errors import unknown_name
 from dem.training.naming import ORACLE
 
 CLASSIC = ("pattern", "crf", "svm", "lr", "dt")
-POOLS = ("classic", "paper", "best")
+POOLS = ("default", "classic", "paper", "best")
 DEFAULT_ENSEMBLES = ("dem", "dem-plus", "dem-paper", "c45", "vote")
 _LARGE = "FacebookAI/xlm-roberta-large"
 
@@ -30,8 +30,12 @@ def _on_large_encoder(
     return PoolMember(name, "transformer", {"head": head, **encoder}, one_a_corpus=True)
 
 
-def pool_members(pool: str, settings: Mapping[str, Mapping[str, Any]]) -> list[PoolMember]:
+def pool_members(pool: str, settings: Mapping[str, Mapping[str, Any]], arabic: bool) -> list[PoolMember]:
+    """`arabic` is whether the training text is. Other text gets `encoder` if the user has made one for it."""
+    encoder = [PoolMember("encoder", "encoder")] if arabic or "model" in settings.get("encoder", {}) else []
     match pool:
+        case "default":
+            return [*(PoolMember(name, name) for name in CLASSIC), *encoder]
         case "classic":
             return [PoolMember(name, name) for name in CLASSIC]
         case "paper":
@@ -40,6 +44,7 @@ def pool_members(pool: str, settings: Mapping[str, Mapping[str, Any]]) -> list[P
         case "best":
             return [
                 *(PoolMember(name, name, one_a_corpus=name in ("crf", "svm")) for name in CLASSIC),
+                *encoder,
                 # Heads on different layers fail differently. Layers above 18 are slower, and no better.
                 _on_large_encoder("transformer", "mlp", 18, settings),
                 _on_large_encoder("transformer-lstm", "lstm", 12, settings),

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from dem.corpora.errors import DemError
 from dem.corpora.model import Corpus, join
-from dem.experiments.execution.folds import contiguous_folds, sharing_few_names, without_copies
+from dem.experiments.execution.folds import contiguous_folds, sharing_few_names, turned, without_copies
 from dem.experiments.execution.jobs import Job
 from dem.models.tagger import Member
 from dem.training.inputs import Inputs
@@ -52,21 +52,23 @@ def _sources(
     return sources
 
 
-def _folds(corpus: Corpus, count: int) -> list[tuple[Corpus, Corpus]]:
-    return [(without_copies(rest, held), held) for rest, held in contiguous_folds(corpus, count)]
+def _folds(corpus: Corpus, count: int, seed: int) -> list[tuple[Corpus, Corpus]]:
+    return [
+        (without_copies(rest, held), held) for rest, held in contiguous_folds(turned(corpus, seed), count)
+    ]
 
 
-def schedule(members: Mapping[str, Member], inputs: Inputs, folds: int | None) -> Schedule:
+def schedule(members: Mapping[str, Member], inputs: Inputs, folds: int | None, seed: int = 0) -> Schedule:
     """Without `folds`, nothing is held out."""
     test = [inputs.test] if inputs.test else []
     if inputs.adaptation:
-        return _adapted(members, inputs.parts, inputs.adaptation, test, folds)
+        return _adapted(members, inputs.parts, inputs.adaptation, test, folds, seed)
     small_sample = [replace(inputs.adapt, io=False)] if inputs.adapt else []  # the corpora decide the scheme
     # Each fold takes its share of every training corpus.
-    cuts = list(zip(*(_folds(part, folds) for part in inputs.parts), strict=True)) if folds else []
+    cuts = list(zip(*(_folds(part, folds, seed) for part in inputs.parts), strict=True)) if folds else []
     texts = [join([held for _, held in cut]) for cut in cuts]
     rests = [[rest for rest, _ in cut] for cut in cuts]
-    shrunk = [[sharing_few_names(rest, held) for rest, held in cut] for cut in cuts]
+    shrunk = [[sharing_few_names(rest, held) for rest, held in cut] for cut in cuts] if inputs.io else rests
 
     def jobs(member: Member, own: Sequence[int], training: Sequence[Sequence[Corpus]]) -> list[Job]:
         joined = (join([parts[index] for index in own]) for parts in training)
@@ -90,6 +92,7 @@ def _adapted(
     sample: Corpus,
     test: list[Corpus],
     folds: int | None,
+    seed: int,
 ) -> Schedule:
     """The combiner learns from the sample, which the members of the training corpora never see.
 
@@ -98,8 +101,8 @@ def _adapted(
     """
     if len(sample) < 2:
         raise DemError(f"{sample.name} has one sentence, which is too little to adapt to.")
-    cuts = _folds(sample, min(max(folds, _ADAPT_FOLDS), len(sample))) if folds else []
-    texts = [sample, *test] if folds else test
+    cuts = _folds(sample, min(max(folds, _ADAPT_FOLDS), len(sample)), seed) if folds else []
+    texts = [turned(sample, seed), *test] if folds else test
     work = {
         name: MemberJobs(member, [], _final(member, [parts[index] for index in own], texts))
         for name, (member, own) in _sources(members, parts).items()
@@ -110,7 +113,7 @@ def _adapted(
         work[f"{name}@{ADAPT}"] = MemberJobs(
             member, jobs, replace(_final(member, [sample], test), start=start)
         )
-    return Schedule(work, sample if folds else None)
+    return Schedule(work, texts[0] if folds else None)
 
 
 def _final(member: Member, parts: Sequence[Corpus], texts: Sequence[Corpus]) -> Job:

@@ -9,6 +9,7 @@ from dem.corpora.splitting import sentence_at
 _UNSEEN_NAMES = 0.06  # of the entity tokens; about what a new book in the same genre has
 _COPIED = 0.2  # of the tokens
 _LEAST_TOKENS = 10_000
+_GOLDEN_TURN = (5**0.5 - 1) / 2  # its multiples spread evenly, and never fall on an earlier seed's cut
 
 
 def contiguous_folds(corpus: Corpus, count: int) -> list[tuple[Corpus, Corpus]]:
@@ -57,3 +58,9 @@ def without_copies(rest: Corpus, fold: Corpus) -> Corpus:
         return rest
     kept = [sentence for sentence in rest if sentence.tokens not in copied]
     return rest.with_sentences(kept) if kept else rest
+
+
+def turned(corpus: Corpus, seed: int) -> Corpus:
+    """The same text from another starting point, so that each seed cuts its folds elsewhere."""
+    start = int(seed * _GOLDEN_TURN % 1 * len(corpus))
+    return corpus.with_sentences(corpus.sentences[start:] + corpus.sentences[:start])

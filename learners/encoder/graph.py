@@ -35,7 +35,7 @@ class _Graph:
 
 
 def encoder_graph(encoder: Pretrained, projection: NDArray | None = None) -> bytes:
-    """From `embedded` (windows × positions × width) and `lengths` to all hidden states, each normalised.
+    """From `embedded` (windows × positions × width) to all hidden states, each normalised.
 
     They stand side by side, or are multiplied by `projection`.
     """
@@ -61,7 +61,7 @@ def encoder_graph(encoder: Pretrained, projection: NDArray | None = None) -> byt
             graph.linear(source, m) for m in np.split(weight(f"{layer}.attn.Wqkv.weight") * gain, 3)
         )
         query, key = (graph.add("RotaryEmbedding", one, *rotation, num_heads=heads) for one in (query, key))
-        attended = graph.add("MultiHeadAttention", query, key, value, "", "lengths", num_heads=heads)
+        attended = graph.add("MultiHeadAttention", query, key, value, num_heads=heads)
         hidden = graph.add("Add", hidden, graph.linear(attended, weight(f"{layer}.attn.Wo.weight")))
 
         source = normalised(hidden, weight(f"{layer}.mlp_norm.weight"))
@@ -73,10 +73,7 @@ def encoder_graph(encoder: Pretrained, projection: NDArray | None = None) -> byt
     if projection is not None:
         result = graph.linear(result, projection.T)
 
-    inputs = [
-        helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["windows", "positions", width]),
-        helper.make_tensor_value_info("lengths", TensorProto.INT32, ["windows"]),
-    ]
+    inputs = [helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["windows", "positions", width])]
     output = helper.make_tensor_value_info(result, TensorProto.FLOAT, None)
     whole = helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants)
     versions = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]

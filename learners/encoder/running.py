@@ -9,7 +9,7 @@ from scipy import sparse
 
 from dem.learners.encoder.graph import encoder_graph
 from dem.learners.encoder.pretrained import EMBEDDINGS, Pretrained
-from dem.learners.encoder.subwords import PAD, Subwords
+from dem.learners.encoder.subwords import Subwords
 
 CLUE_EMBEDDINGS = "embeddings.clues"  # only a fine-tuned encoder has them
 _WINDOWS_A_BATCH = 4  # more would not fit in a core's cache
@@ -31,8 +31,7 @@ class Runner:
             embedded, inside = self._embeddings[batch.ids], batch.tokens >= 0
             if self._clue_embeddings is not None:
                 embedded += (text.clues[batch.tokens] * inside[..., None]) @ self._clue_embeddings
-            lengths = np.count_nonzero(batch.ids != PAD, axis=1).astype(np.int32)
-            [states] = self._session.run(None, {"embedded": embedded, "lengths": lengths})
+            [states] = self._session.run(None, {"embedded": embedded})
             places = np.flatnonzero(inside)
             owners = batch.tokens.ravel()[places]
             firsts = np.flatnonzero(np.diff(owners, prepend=-1))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,9 +63,11 @@ class Subwords:
         return Batch(ids, tokens)
 
     def batches(self, windows_a_batch: int) -> Iterator[Batch]:
-        ordered = sorted(self.windows(), key=self.length)
-        for start in range(0, len(ordered), windows_a_batch):
-            yield self.batch(ordered[start : start + windows_a_batch])
+        """Each holds windows of one length, so that there is no padding to mask."""
+        for _, group in groupby(sorted(self.windows(), key=self.length), key=self.length):
+            alike = list(group)
+            for start in range(0, len(alike), windows_a_batch):
+                yield self.batch(alike[start : start + windows_a_batch])
 
 
 class Splitter:
