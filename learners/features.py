@@ -11,7 +11,7 @@ import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dem.corpora.arabic.spelling import normalise, possible_bases, split_clitics, undiacritised
+from dem.corpora.arabic.spelling import normalise, possible_bases, rough_stem, split_clitics, undiacritised
 from dem.corpora.arabic.wordclass import word_class
 from dem.corpora.errors import DemError
 from dem.corpora.model import Sentence
@@ -87,11 +87,15 @@ def distinct_words(text: Text) -> tuple[list[WordFeatures], NDArray]:
     return features, np.fromiter(map(index.__getitem__, tokens), np.int32, len(tokens))
 
 
-def word_numbers(sentences: Sequence[Sentence]) -> NDArray:
-    """For each token, a number that it shares with those that differ from it in case or diacritics alone."""
+def word_numbers(sentences: Sequence[Sentence]) -> tuple[NDArray, NDArray]:
+    """For each token, a number that it shares with its other cases and diacritics; and one for its stem."""
     words, word_of_token = distinct_words(text_of(sentences))
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(word.word, len(numbers)) for word in words], np.int32)[word_of_token]
+
+    def numbered(forms: list[str]) -> NDArray:
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(form, len(numbers)) for form in forms], np.int32)[word_of_token]
+
+    return numbered([word.word for word in words]), numbered([rough_stem(word.normal) for word in words])
 
 
 @dataclass(frozen=True)

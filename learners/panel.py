@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from dem.corpora.model import OUTSIDE, Sentence
 from dem.learners.features import word_numbers
 from dem.learners.prediction import Prediction
-from dem.learners.tagset import CLASS_COLUMNS, repaired
+from dem.learners.tagset import CLASS_COLUMNS, inside_tag, repaired
 
 POOL = "pool"  # opens the name of a column that belongs to all the members, as in pool.entity
 
@@ -26,6 +26,7 @@ class Panel:
     members: Mapping[str, Prediction]
     io: bool  # whether the labels to choose from are classes, rather than B- and I- tags
     words: NDArray | None = None  # a number that the tokens of one word share
+    stems: NDArray | None = None  # the same whatever its clitics
 
     @classmethod
     def of(
@@ -33,7 +34,7 @@ class Panel:
     ) -> "Panel":
         union = sorted({*types, *(label for member in members.values() for label in member.types)})
         aligned = {name: member.over(union) for name, member in members.items()}
-        return cls(aligned, io, word_numbers(text) if len(text) else None)
+        return cls(aligned, io, *word_numbers(text)) if len(text) else cls(aligned, io)
 
     @property
     def _first(self) -> Prediction:
@@ -56,6 +57,10 @@ class Panel:
         """Each token's index into `labels`."""
         prediction = prediction.over(self.types)
         return prediction.classes if self.io else prediction.tags
+
+    def prediction(self, codes: NDArray) -> Prediction:
+        """From each token's index into `labels`."""
+        return Prediction.from_tags(self.types, inside_tag(codes) if self.io else codes, self.offsets)
 
     @cached_property
     def votes(self) -> NDArray:
@@ -81,6 +86,11 @@ class Panel:
             self.types, mean, repaired(mean.argmax(axis=1), self.offsets), self.offsets, self.words
         )
 
+    @cached_property
+    def mean_by_stem(self) -> Prediction:
+        """The same, with all the forms of a word counted as its mentions."""
+        return self.mean if self.stems is None else replace(self.mean, words=self.stems)
+
     @property
     def mean_confidences(self) -> NDArray:
         """Tokens × labels."""
@@ -98,6 +108,7 @@ class Panel:
 
     def select(self, sentences: ArrayLike) -> "Panel":
         members = {name: member.select(sentences) for name, member in self.members.items()}
+        rows, _ = self._first.rows_of(sentences)
         return Panel(
-            members, self.io, None if self.words is None else self.words[self._first.rows_of(sentences)[0]]
+            members, self.io, *(None if one is None else one[rows] for one in (self.words, self.stems))
         )

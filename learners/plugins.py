@@ -20,6 +20,7 @@ class Registry(Generic[T]):
     kind: str
     base: type[T]
     built_in: Mapping[str, str]  # name -> module:attribute
+    retired: Sequence[str] = ()  # module:attribute of those that only old files name
 
     def registered(self) -> dict[str, str]:
         installed = {point.name: point.value for point in entry_points(group=f"dem.{self.kind}s")}
@@ -34,7 +35,7 @@ class Registry(Generic[T]):
 
     def find_stored(self, name: str, plugins: Plugins = ()) -> type[T]:
         """For a name read from a file, which must not be able to choose what gets imported."""
-        if name in self.built_in:
+        if name in self.built_in or name in self.retired:
             return self.find(name)
         class_name = name.rpartition(":")[2].rpartition(".")[2]
         offered = [cls for cls in plugins if issubclass(cls, self.base)]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from dem.corpora.errors import DemError
 from dem.learners.component import Component
 from dem.learners.prediction import Prediction
+from dem.predictors.candidates import Candidates
 
 
 class Predictor(Component, ABC):
@@ -37,3 +38,7 @@ class Predictor(Component, ABC):
         """One number a token: each has its sentence's value."""
         values = self.values(prediction, divided).astype(np.float32)
         return values if self.level == "token" else np.repeat(values, prediction.lengths)
+
+    def candidate_values(self, prediction: Prediction, candidates: Candidates) -> NDArray:
+        """One number a candidate name: the mean over its tokens. Sums and counts are divided by length."""
+        return candidates.mean(self.token_values(prediction, divided=True)[candidates.tokens])

@@ -48,12 +48,10 @@ def at_other_mentions(prediction: Prediction, own: NDArray) -> NDArray:
     return mean_of_others(prediction.words, own, order=prediction.word_order)
 
 
-def mean_of_others(
-    groups: NDArray, own: NDArray, alone: float | None = None, order: NDArray | None = None
-) -> NDArray:
+def mean_of_others(groups: NDArray, own: NDArray, order: NDArray | None = None) -> NDArray:
     """For each item, the mean of these values or rows at the nearest others of its group.
 
-    One that has no others gets `alone`, or else keeps its own. `order` is the stable order of `groups`.
+    One that has no others keeps its own. `order` is the stable order of `groups`.
     """
     order = np.argsort(groups, kind="stable") if order is None else order
     grouped, place = groups[order], np.arange(len(own))
@@ -67,7 +65,7 @@ def mean_of_others(
         values, result = column[order], np.empty_like(column)
         running = np.append(0, np.cumsum(values, dtype=np.float64))
         means = (running[high] - running[low] - values) / np.maximum(others, 1)
-        result[order] = np.where(others, means, values if alone is None else alone)
+        result[order] = np.where(others, means, values)
         return result
 
     return averaged(own) if own.ndim == 1 else np.column_stack([averaged(column) for column in own.T])

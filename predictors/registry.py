@@ -13,8 +13,9 @@ from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
 from dem.learners.plugins import Plugins, Registry
 from dem.learners.prediction import Prediction
 from dem.learners.tagset import tag_names
-from dem.predictors import context, sentence, token
+from dem.predictors import context, sentence, span, token
 from dem.predictors.base import Predictor
+from dem.predictors.candidates import Candidates
 
 PAPER_PREDICTORS = ("MCT", "DCT", "BD", "DCS", "SNN", "SNT", "SLD")
 PLUG_INS = Registry("predictor", Predictor, {})  # type: ignore[type-abstract]
@@ -35,6 +36,45 @@ class _BuiltIn(Predictor):
         return self.function(prediction)
 
 
+@dataclass
+class _OfCandidates(Predictor):
+    name: str
+    function: Callable[[Prediction, Candidates], NDArray]
+    on_mean: bool = True
+
+    def measure(self, prediction: Prediction) -> NDArray:
+        raise DemError(f"The predictor {self.name} measures candidate names, not tokens or sentences.")
+
+    def candidate_values(self, prediction: Prediction, candidates: Candidates) -> NDArray:
+        return self.function(prediction, candidates)
+
+
+_OF_CANDIDATES: dict[str, list[Predictor]] = {
+    **{
+        one.__name__: [_OfCandidates(one.__name__, one, on_mean=False)]
+        for one in (span.span, span.opening, span.beyond)
+    },
+    **{
+        one.__name__: [_OfCandidates(one.__name__, one)]
+        for one in (
+            span.before,
+            span.after,
+            span.elsewhere,
+            span.repeats,
+            span.mentions,
+            span.nearby,
+            span.margin,
+            span.agreement,
+            span.length,
+        )
+    },
+    "neighbours": [
+        _OfCandidates("previous", partial(span.neighbours, side=-1)),
+        _OfCandidates("next", partial(span.neighbours, side=1)),
+    ],
+}
+
+
 def _type_counts(types: Sequence[str]) -> list[Predictor]:
     counts: dict[str, Predictor] = {}
     for label in types:
@@ -50,7 +90,7 @@ def _one_a_label(name: str, function: Callable[..., NDArray], labels: Iterable[s
     ]
 
 
-def _built_in(types: Sequence[str]) -> dict[str, list[Predictor]]:
+def _built_in(types: Sequence[str], on_spans: bool = False) -> dict[str, list[Predictor]]:
     """By name. Some names stand for a family, with one predictor a type or a label."""
     counts = _type_counts(types)
     single = [
@@ -65,17 +105,23 @@ def _built_in(types: Sequence[str]) -> dict[str, list[Predictor]]:
         _BuiltIn("span", "token", context.span),
         _BuiltIn("entity", "token", context.entity, on_mean=True),
     ]
-    return {predictor.name: [predictor] for predictor in single} | {
+    of_tokens = {predictor.name: [predictor] for predictor in single} | {
         "SNT": counts,
         "elsewhere": _one_a_label("elsewhere", context.elsewhere, types),
         "before": _one_a_label("before", partial(context.neighbour, distance=-1), tag_names(types)),
         "after": _one_a_label("after", partial(context.neighbour, distance=1), tag_names(types)),
     }
+    return of_tokens | _OF_CANDIDATES if on_spans else {name: [] for name in _OF_CANDIDATES} | of_tokens
 
 
-def find_predictors(given: Iterable[str | Predictor], types: Sequence[str]) -> list[Predictor]:
-    """The predictors that these stand for, in a task with these entity types."""
-    built_in = _built_in(types)
+def find_predictors(
+    given: Iterable[str | Predictor], types: Sequence[str], on_spans: bool = False
+) -> list[Predictor]:
+    """The predictors that these stand for, in a task with these entity types.
+
+    Those that only candidate names have are left out, unless `on_spans`.
+    """
+    built_in = _built_in(types, on_spans)
     found: list[Predictor] = []
     for one in given:
         if isinstance(one, Predictor):

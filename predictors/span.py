@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 from dem.learners.prediction import Prediction
 from dem.learners.tagset import begin_tag, inside_tag
 from dem.predictors.candidates import Candidates, going_on
-from dem.predictors.context import at_other_mentions, mean_of_others
+from dem.predictors.context import at_neighbours, at_other_mentions, entity, mean_of_others
+
+_NEARBY = 100  # tokens on each side
 
 
 def span(prediction: Prediction, candidates: Candidates) -> NDArray:
@@ -15,13 +17,6 @@ def span(prediction: Prediction, candidates: Candidates) -> NDArray:
     last = candidates.firsts + candidates.lengths - 1
     steps[last] = 1 - steps[last]
     return opening(prediction, candidates) * candidates.reduced(np.multiply, steps)
-
-
-def weakest(prediction: Prediction, candidates: Candidates) -> NDArray:
-    """The confidence in its least likely tag."""
-    own = prediction.confidences[candidates.tokens, inside_tag(candidates.classes)[candidates.owners]]
-    own[candidates.firsts] = opening(prediction, candidates)
-    return candidates.reduced(np.minimum, own)
 
 
 def opening(prediction: Prediction, candidates: Candidates) -> NDArray:
@@ -55,13 +50,6 @@ def _beside(
     return table[there, columns] * ((there == tokens) & (sentence[there] == sentence[candidates.starts]))
 
 
-def own_type(prediction: Prediction, candidates: Candidates) -> NDArray:
-    """The mean confidence in its type."""
-    return candidates.mean(
-        prediction.class_confidences[candidates.tokens, candidates.classes[candidates.owners]]
-    )
-
-
 def elsewhere(prediction: Prediction, candidates: Candidates) -> NDArray:
     """The mean confidence in its type at the other mentions of its words."""
     others = at_other_mentions(prediction, prediction.class_confidences[:, 1:])
@@ -69,8 +57,20 @@ def elsewhere(prediction: Prediction, candidates: Candidates) -> NDArray:
 
 
 def repeats(prediction: Prediction, candidates: Candidates) -> NDArray:
-    """The mean of `span` where the same words are a candidate of the same type again; -1 if they never are."""
-    return mean_of_others(same_name(prediction, candidates), span(prediction, candidates), alone=-1)
+    """The mean of `span` where the same words are a candidate of the same type again; else its own."""
+    return mean_of_others(same_name(prediction, candidates), span(prediction, candidates))
+
+
+def mentions(prediction: Prediction, candidates: Candidates) -> NDArray:
+    """How many other mentions its rarest word has, up to 20."""
+    words = np.arange(len(prediction.tags)) if prediction.words is None else prediction.words
+    return candidates.reduced(np.minimum, np.bincount(words)[words[candidates.tokens]] - 1).clip(max=20)
+
+
+def neighbours(prediction: Prediction, candidates: Candidates, side: int) -> NDArray:
+    """How far the word before it (-1) or after it (1) is taken for part of an entity at its other mentions."""
+    others = at_neighbours(prediction, at_other_mentions(prediction, entity(prediction)), side)
+    return others[candidates.starts if side < 0 else candidates.ends - 1]
 
 
 def same_name(prediction: Prediction, candidates: Candidates) -> NDArray:
@@ -82,12 +82,13 @@ def same_name(prediction: Prediction, candidates: Candidates) -> NDArray:
     return candidates.reduced(np.add, words * 1_000_003 ** (places + 1)) + candidates.classes
 
 
-def nearby(prediction: Prediction, candidates: Candidates, reach: int = 100) -> NDArray:
+def nearby(prediction: Prediction, candidates: Candidates) -> NDArray:
     """The mean confidence in its type over the tokens around it, across sentences."""
-    sums = np.vstack(
-        [np.zeros(len(prediction.types) + 1), prediction.class_confidences.cumsum(axis=0, dtype=float)]
+    sums = np.pad(prediction.class_confidences, ((1, 0), (0, 0))).cumsum(axis=0, dtype=float)
+    low, high = (
+        np.maximum(candidates.starts - _NEARBY, 0),
+        np.minimum(candidates.ends + _NEARBY, len(sums) - 1),
     )
-    low, high = np.maximum(candidates.starts - reach, 0), np.minimum(candidates.ends + reach, len(sums) - 1)
     return (sums[high, candidates.classes] - sums[low, candidates.classes]) / (high - low)
 
 

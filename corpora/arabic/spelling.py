@@ -11,6 +11,7 @@ _ALREADY_PLAIN = re.compile("[\u0621-\u063a\u0641-\u064a -~]*")
 _ARABIC_LETTER = regex.compile(r"[\p{Arabic}&&\p{L}]", regex.V1)
 _SPELLINGS = str.maketrans("أإآٱىیةکہھ", "ااااييهكهه")
 _PROCLITICS = re.compile(r"[وف]?(?:[بك]?ال|لل)(?=..)|[وف]?[بلك](?=...)|[وف](?=..)")
+_ANY_PREFIX = re.compile(r"[وف]?(?:[بك]?ال|لل)(?=...)|[وف]?[بل]?(?=...)")
 
 
 def is_arabic(text: str) -> bool:
@@ -35,6 +36,12 @@ def split_clitics(normal: str) -> tuple[str, str]:
     found = _PROCLITICS.match(normal)
     cut = found.end() if found else 0
     return normal[:cut], normal[cut:]
+
+
+def rough_stem(normal: str) -> str:
+    """Without all that may be a clitic or the article, so that مكة and وبمكة are alike. It may be no word."""
+    found = _ANY_PREFIX.match(normal)
+    return normal[found.end() :] if found else normal
 
 
 def possible_bases(word: str) -> list[str]:

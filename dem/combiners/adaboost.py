@@ -1,8 +1,6 @@
 """The static ensemble `adaboost-c45`."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +43,3 @@ class BoostedC45(LabelClassifier):
         for proba, weight in zip(answers, self.vote_weights_, strict=True):
             support[np.arange(len(support)), proba.argmax(axis=1)] += weight
         return softmax(support, axis=1)
-
-    def restore(self, state: Mapping[str, Any]) -> Self:
-        weights = state["say"] if "say" in state else state["vote_weights"]  # its name before format 3
-        return super().restore({"trees": state["trees"], "vote_weights": weights})

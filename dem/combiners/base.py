@@ -33,6 +33,15 @@ class Combiner(Component, ABC):
     def predict(self, panel: Panel) -> Prediction:
         return Prediction.from_confidences(panel.offsets, panel.labels, self.probabilities(panel))
 
+    @property
+    def gives_chances(self) -> bool:
+        """Whether its confidence in an entity's tags is already the chance that the entity is right."""
+        return False
+
+    def note(self) -> str:
+        """What the user should be told about how fitting went; empty if nothing."""
+        return ""
+
     def describe(self) -> str:
         """What it learned, as text for the report; empty if that isn't readable."""
         return ""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from dem.combiners.evidence import telling_rows
+from dem.combiners.operating_point import Lesson
 from dem.trees.forest import Forest
 
 BLOCKS = 4
@@ -17,6 +19,15 @@ class BlockedRows:
     classes: int
     block: NDArray
     weights: NDArray  # 0 for a row that is only to be answered
+
+    @classmethod
+    def of(cls, lesson: Lesson, table: NDArray) -> "BlockedRows":
+        """`table` has a row for each of the lesson's candidates or tokens."""
+        if lesson.on_spans:
+            return cls(table, lesson.right.astype(int), 2, lesson.blocks(BLOCKS), np.ones(len(table)))
+        rows, weights = telling_rows(lesson.panel, lesson.gold)
+        classes = len(lesson.panel.labels)
+        return cls(table, lesson.gold, classes, lesson.blocks(BLOCKS), np.bincount(rows, weights, len(table)))
 
 
 def grow_forest(

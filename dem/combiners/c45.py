@@ -4,7 +4,6 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-import numpy as np
 import pandas as pd
 from annotated_types import Gt, Le
 from numpy.typing import NDArray
@@ -39,9 +38,7 @@ class StaticTree(Combiner):
         return self
 
     def probabilities(self, panel: Panel) -> NDArray:
-        tested = {self.tree_.attributes[index].name for index in set(self.tree_.tested.tolist()) - {-1}}
-        unused = {attribute.name: np.float32(0) for attribute in self.tree_.attributes}
-        return self.tree_.predict_proba(pd.DataFrame({**unused, **self.table(panel, tested)}, copy=False))
+        return self.tree_.predict_proba(self.tree_.with_untested(self.table(panel, self.tree_.tested_names)))
 
     def describe(self) -> str:
         return outline(self.tree_)

@@ -3,6 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from dem.learners import tagset
+from dem.learners.panel import Panel
+from dem.learners.prediction import Prediction
 from dem.predictors.candidates import Candidates
 
 
@@ -20,3 +23,16 @@ def winners(candidates: Candidates, chances: NDArray, least: float = 0.0) -> NDA
         taken[tokens[stands[owners]]] = True
         undecided &= ~candidates.reduced(np.logical_or, taken[tokens])
     return stands
+
+
+def prediction_of(panel: Panel, candidates: Candidates, stands: NDArray, chances: NDArray) -> Prediction:
+    """Each tag of a candidate that stands has its chance as the confidence."""
+    taken = stands[candidates.owners]
+    tokens, owners = candidates.tokens[taken], candidates.owners[taken]
+    tags = np.zeros(panel.offsets[-1], np.int16)
+    tags[tokens] = tagset.inside_tag(candidates.classes[owners])
+    tags[candidates.starts[stands]] = tagset.begin_tag(candidates.classes[stands])
+    confidences = np.zeros((len(tags), len(panel.labels)), np.float32)
+    confidences[tokens, tags[tokens]] = chances[owners]
+    confidences[:, 0] = 1 - confidences.sum(axis=1)
+    return Prediction(panel.types, confidences, tags, panel.offsets)

@@ -1,95 +1,166 @@
-"""Our DEM: the paper's method, made to hold up on text unlike its training data. It is still one tree."""
+"""The dynamic ensemble `dem`: the paper's method, made to hold up on new text. It is still one C4.5 tree."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from dem.combiners.c45 import PruningConfidence
-from dem.combiners.dem_paper import PaperDem
-from dem.combiners.evidence import predictor_columns, telling_rows
-from dem.combiners.operating_point import OWeight, blocks, f1_of, first_affordable, weights_to_try
+from dem.combiners.evidence import candidate_columns, predictor_columns, telling_rows
+from dem.combiners.operating_point import Lesson, OperatingPoint
+from dem.combiners.tuned import Tuned, Tuning
 from dem.learners.panel import POOL, Panel
-from dem.learners.prediction import Prediction
 from dem.learners.settings import NotNegative
-from dem.learners.tagset import without_orphans
+from dem.predictors.candidates import Candidates
 from dem.predictors.registry import PAPER_PREDICTORS, PredictorList
+from dem.predictors.span import span
 from dem.trees.attributes import Attribute
+from dem.trees.printing import outline
 from dem.trees.tree import Tree
 
+VERDICTS, VOTES = ("no", "name"), ("no", "yes")
 _BLOCKS = 3
+_O_IN_GROWING = 0.5  # pruning goes by the majority, and a case is decided well below one half
+_PARENT_WORTH = 20  # cases: a leaf's shares lean this much on those above it
+_TIE_BREAK = 0.001  # of the members' mean confidence, between candidates in one leaf
 
 
 @dataclass(kw_only=True)
-class Dem(PaperDem):
+class Dem(Tuned):
     confidence: PruningConfidence = 0.05
     min_cases: NotNegative = 0.0  # 0: by the size of the table
-    predictors: PredictorList = (*PAPER_PREDICTORS, "span", "entity", "elsewhere")
-    o_weight: OWeight = 0.0  # 0: chosen by cross-validation
-    whole_spans: bool = True
-    shifted: bool = True
+    predictors: PredictorList = (
+        *PAPER_PREDICTORS,
+        *(
+            "span",
+            "entity",
+            "elsewhere",
+            "repeats",
+            "mentions",
+            "neighbours",
+            "margin",
+            "agreement",
+            "length",
+        ),
+    )
 
+    kind = "dynamic"
     takes_predictors = True
 
-    def table(self, panel: Panel, only: Container[str] | None = None) -> pd.DataFrame:
+    def token_table(self, panel: Panel, only: Container[str] | None = None) -> pd.DataFrame:
         # The label to give a token that no member tags but that the tree takes for an entity.
         guess = panel.categorical(1 + panel.mean_confidences[:, 1:].argmax(axis=1))
         columns = predictor_columns(panel, self.predictors, divided=True, only=only)
         return pd.DataFrame({**panel.label_table(), f"{POOL}.guess": guess, **columns}, copy=False)
 
-    def fit(self, panel: Panel, gold: NDArray) -> Self:
-        """Where no tree holds up against the best member in cross-validation, the tree just follows it."""
+    def span_table(
+        self, panel: Panel, candidates: Candidates, only: Container[str] | None = None
+    ) -> pd.DataFrame:
+        columns: dict[str, Any] = {
+            name: pd.Categorical.from_codes(votes.astype(int), pd.Index(VOTES))
+            for name, votes in zip(panel.members, candidates.votes.T, strict=True)
+        }
+        columns[f"{POOL}.type"] = pd.Categorical.from_codes(candidates.classes - 1, pd.Index(panel.types))
+        if "span" in self.predictors:
+            columns[f"{POOL}.span"] = span(panel.mean, candidates)
+        return pd.DataFrame(columns | candidate_columns(panel, candidates, self.predictors, only), copy=False)
+
+    def cases(self, lesson: Lesson) -> tuple[pd.DataFrame, pd.Categorical]:
+        """What the tree learns from, and each case's class."""
+        if lesson.on_spans:
+            classes = pd.Categorical.from_codes(lesson.right.astype(int), pd.Index(VERDICTS))
+            return self.span_table(lesson.panel, lesson.candidates), classes
+        return self.token_table(lesson.panel), lesson.panel.categorical(lesson.gold)
+
+    def learn(self, lesson: Lesson) -> NDArray:
         from dem.trees.c45 import C45Classifier
 
-        table, (rows, weights) = self.table(panel), telling_rows(panel, gold)
-        # Tokens come in sentences and names repeat, so a table holds far fewer independent cases than rows.
-        classifier = C45Classifier(self.confidence, self.min_cases or max(2, round(len(gold) ** 0.5 / 15)))
+        table, classes = self.cases(lesson)
+        block, weights = lesson.blocks(_BLOCKS), np.where(classes.codes == 0, _O_IN_GROWING, 1)
+        if not lesson.on_spans:
+            weights *= np.bincount(*telling_rows(lesson.panel, lesson.gold), len(table))
+        # Names repeat, so a table holds far fewer independent cases than rows.
+        min_cases = self.min_cases or max(2, round(len(table) ** 0.5 / (6 if lesson.on_spans else 15)))
 
-        def grow(o_weight: float, kept: NDArray | slice) -> Tree:
-            classes = gold[rows[kept]]
-            weighted = weights[kept] * np.where(classes == 0, o_weight, 1)
-            return classifier.fit(table.iloc[rows[kept]], panel.categorical(classes), weighted).tree_
+        def grown(kept: NDArray) -> Tree:
+            rows = kept & (weights > 0)
+            tree = (
+                C45Classifier(self.confidence, min_cases).fit(table[rows], classes[rows], weights[rows]).tree_
+            )
+            return tree.recounted(table[kept], classes.codes[kept])
 
-        def cross_validated(o_weight: float) -> Prediction:
-            block = blocks(len(gold), _BLOCKS)
-            parts = [
-                grow(o_weight, (block[rows] != b) | (block[rows] == b).all()).predict_proba(table[block == b])
-                for b in np.unique(block)
+        held_out = np.zeros((len(table), len(classes.categories)))
+        if not weights.any() or len(np.unique(block[weights > 0])) < 2:
+            return held_out[:, 1] if lesson.on_spans else held_out
+        for left_out in np.unique(block):
+            tree = grown(block != left_out)
+            held_out[block == left_out] = tree.smoothed(_PARENT_WORTH)[
+                tree.leaves_of(table[block == left_out])
             ]
-            return self._decode(panel, np.concatenate(parts))
+        self.tree_ = grown(np.ones(len(table), dtype=bool))
+        return _untied(held_out[:, 1], lesson.panel, lesson.candidates) if lesson.on_spans else held_out
 
-        tried = weights_to_try(self.o_weight)
-        members = f1_of(list(panel.members.values()), panel, gold)
-        trees = f1_of([cross_validated(weight) for weight in tried], panel, gold)
-        chosen = first_affordable(np.append(trees, members.max()), panel, gold)
-        if chosen < len(tried):
-            self.o_weight_, self.tree_ = tried[chosen], grow(tried[chosen], slice(None))
-        else:
-            self.o_weight_, self.tree_ = 1.0, _following(panel, int(members.argmax()))
-        return self
+    def settle(self, lesson: Lesson, tuning: Tuning) -> None:
+        """Where no tree holds up against the best member in cross-validation, the tree just follows it."""
+        scores = {name: lesson.f1(member) for name, member in lesson.panel.members.items()}
+        best = max(scores, key=scores.__getitem__)
+        self.follows_ = best if scores[best] >= tuning.f1 else None
+        self.point_ = OperatingPoint() if self.follows_ else tuning.point
+        if self.follows_:
+            self.tree_ = _following(lesson, best)
+        self.shares_ = self.tree_.node_proba if self.follows_ else self.tree_.smoothed(_PARENT_WORTH)
 
-    def predict(self, panel: Panel) -> Prediction:
-        return self._decode(panel, self.probabilities(panel))
+    @property
+    def gives_chances(self) -> bool:
+        return self.on_spans_ and not self.follows_
 
-    def _decode(self, panel: Panel, probabilities: NDArray) -> Prediction:
-        """A span stands only if each of its tags, from the B- on, is more likely than not."""
-        if panel.io or not self.whole_spans:
-            return Prediction.from_confidences(panel.offsets, panel.labels, probabilities)
-        likely = probabilities.argmax(axis=1) * (probabilities.max(axis=1) > 0.5)
-        chosen = without_orphans(likely, panel.offsets)
-        return Prediction.from_confidences(panel.offsets, panel.labels, probabilities, chosen)
+    def token_shares(self, panel: Panel) -> NDArray:
+        return self.shares_[self.tree_.leaves_of(self.token_table(panel, self.tree_.tested_names))]
+
+    def span_chances(self, panel: Panel, candidates: Candidates) -> NDArray:
+        table = self.span_table(panel, candidates, self.tree_.tested_names)
+        return _untied(self.shares_[self.tree_.leaves_of(table), 1], panel, candidates)
+
+    def node_verdicts(self) -> NDArray:
+        """The class that each node would give at the operating point."""
+        weighted = self.shares_.copy()
+        weighted[:, 0] *= self.point_.o_weight
+        if not self.on_spans_:
+            weighted[:, 1:] *= self.point_.type_weights
+        return weighted.argmax(axis=1)
+
+    def note(self) -> str:
+        if not self.follows_:
+            return ""
+        return f"only follows {self.follows_}: no tree was better than that member on the held-out text"
+
+    def describe(self) -> str:
+        return outline(self.tree_, self.node_verdicts())
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"tree": self.tree_.state()}
+
+    def restore(self, state: Mapping[str, Any]) -> Self:
+        return super().restore({**state, "tree": Tree.restore(state["tree"])})
 
 
-def _following(panel: Panel, member: int) -> Tree:
-    """The tree of one test that gives one member's label."""
-    size = len(panel.labels)
-    counts = np.diag(np.maximum(np.bincount(panel.votes[:, member], minlength=size), 1.0))
+def _untied(chances: NDArray, panel: Panel, candidates: Candidates) -> NDArray:
+    return chances + _TIE_BREAK * (span(panel.mean, candidates) - chances)
+
+
+def _following(lesson: Lesson, member: str) -> Tree:
+    """The tree of one test that gives one member's answer. Its leaves count how often it gave each."""
+    panel, column = lesson.panel, list(lesson.panel.members).index(member)
+    said = lesson.candidates.votes[:, column] if lesson.on_spans else panel.votes[:, column]
+    answers, classes = (VOTES, VERDICTS) if lesson.on_spans else (panel.labels, panel.labels)
+    size = len(classes)
+    counts = np.diag(np.maximum(np.bincount(said, minlength=size), 1.0))
     return Tree(
-        attributes=(Attribute(list(panel.members)[member], panel.labels),),
-        classes=panel.labels,
+        attributes=(Attribute(member, answers),),
+        classes=classes,
         tested=np.array([0, *[-1] * size]),
         threshold=np.full(size + 1, np.nan),
         first_child=np.array([1, *[0] * size]),

@@ -22,6 +22,9 @@ COMBINERS = Registry(
         "bag-forest": "dem.combiners.bagging:BaggedForests",
         "bag-c45": "dem.combiners.bagging:BaggedC45",
         "adaboost-c45": "dem.combiners.adaboost:BoostedC45",
+        "tuned-member": "dem.combiners.tuned_member:TunedMember",
+        "tuned-mean": "dem.combiners.tuned_member:TunedMean",
+        "stack": "dem.combiners.stack:Stack",
         "ola": "dem.combiners.selection:Ola",
         "knora-e": "dem.combiners.selection:KnoraE",
         "knora-u": "dem.combiners.selection:KnoraU",
@@ -30,6 +33,7 @@ COMBINERS = Registry(
         "dem": "dem.combiners.dem:Dem",
         "dem-plus": "dem.combiners.dem_plus:DemPlus",
     },
+    retired=["dem.combiners.format_2:TokenDem"],
 )
 
 

@@ -206,7 +206,7 @@ def load_combination(folder: str | PathLike[str], *, plugins: Sequence[type] = (
         raise DemError(f"{folder} is not a folder that dem combine wrote: it has no {MODEL_FILE}.")
     stored = read_archive(file, _KIND)
     ensembles = {
-        name: Ensemble.restore(name, state, checked_plugins(plugins))
+        name: Ensemble.restore(name, state, stored["io"], checked_plugins(plugins))
         for name, state in stored["ensembles"].items()
     }
     return Combination(stored["members"], ensembles, tuple(stored["types"]), stored["io"], stored["mapping"])

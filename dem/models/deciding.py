@@ -87,7 +87,7 @@ def _read(
     prediction = model.ensemble.combiner.predict(panel).over(panel.types)
     if tidy:
         prediction = _without_punctuation(prediction, list(chain.from_iterable(sentences)))
-    confidences = model.ensemble.calibration.confidences(panel, prediction)
+    confidences = model.ensemble.confidences(panel, prediction)
     entity_of_token = np.cumsum(is_begin(prediction.tags))
     return panel, prediction.types, prediction.tags.copy(), np.append(1.0, confidences)[entity_of_token]
 

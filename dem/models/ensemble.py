@@ -4,9 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from numpy.typing import NDArray
+
 from dem.combiners.base import Combiner
+from dem.combiners.format_2 import migrated
 from dem.combiners.registry import COMBINERS, restored_combiner, stored_settings
+from dem.learners.panel import Panel
 from dem.learners.plugins import Plugins
+from dem.learners.prediction import Prediction
 from dem.models.calibration import Calibration
 
 
@@ -14,6 +19,13 @@ from dem.models.calibration import Calibration
 class Ensemble:
     combiner: Combiner
     calibration: Calibration
+
+    def confidences(self, panel: Panel, prediction: Prediction) -> NDArray:
+        """For each entity of the combiner's prediction, the chance that its extent and type are right."""
+        if not self.combiner.gives_chances:
+            return self.calibration.confidences(panel, prediction)
+        starts, _ = prediction.entities
+        return prediction.class_confidences[starts, prediction.classes[starts]]
 
     def state(self) -> dict[str, Any]:
         return {
@@ -24,7 +36,7 @@ class Ensemble:
         }
 
     @classmethod
-    def restore(cls, name: str, stored: Mapping[str, Any], plugins: Plugins = ()) -> "Ensemble":
-        kind = stored.get("kind", name)  # before format 3, an ensemble's name was its kind
-        combiner = restored_combiner(kind, stored["settings"], plugins)
+    def restore(cls, name: str, stored: Mapping[str, Any], io: bool, plugins: Plugins = ()) -> "Ensemble":
+        stored = stored if "kind" in stored else migrated(name, stored, io)
+        combiner = restored_combiner(stored["kind"], stored["settings"], plugins)
         return cls(combiner.restore(stored["state"]), Calibration(stored["calibration"]))

@@ -86,7 +86,10 @@ def load(path: str | PathLike[str], device: str = "auto", *, plugins: Sequence[t
     try:
         return Model(
             {name: _restore_member(member, device, plugins) for name, member in stored["members"].items()},
-            {name: Ensemble.restore(name, state, plugins) for name, state in stored["ensembles"].items()},
+            {
+                name: Ensemble.restore(name, state, stored["io"], plugins)
+                for name, state in stored["ensembles"].items()
+            },
             tuple(stored["types"]),
             stored["io"],
             stored["info"],

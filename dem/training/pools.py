@@ -9,7 +9,8 @@ from dem.training.naming import ORACLE
 
 CLASSIC = ("pattern", "crf", "svm", "lr", "dt")
 POOLS = ("default", "classic", "paper", "best")
-DEFAULT_ENSEMBLES = ("dem", "dem-plus", "dem-paper", "c45", "vote")
+FAIR_BASELINES = ("tuned-member", "tuned-mean", "stack")
+DEFAULT_ENSEMBLES = ("dem", "dem-plus", "dem-paper", "c45", "vote", *FAIR_BASELINES)
 _LARGE = "FacebookAI/xlm-roberta-large"
 
 

@@ -1,7 +1,7 @@
 """A fitted decision tree as a frozen value of flat arrays, and prediction with it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -39,6 +39,10 @@ class Tree:
     def leaves(self) -> int:
         return int((self.tested < 0).sum())
 
+    @cached_property
+    def tested_names(self) -> set[str]:
+        return {self.attributes[index].name for index in set(self.tested.tolist()) - {-1}}
+
     def children(self, node: int) -> range:
         first = self.first_child[node]
         return range(first, first + self._branches[node])
@@ -50,6 +54,39 @@ class Tree:
             batch = slice(start, start + _BATCH_ROWS)
             proba[batch] = self.proba_of(encode(table.iloc[batch], self.attributes))
         return proba
+
+    def with_untested(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table, with zeros for the attributes that it leaves out because no node tests them."""
+        untested = {one.name: np.float32(0) for one in self.attributes if one.name not in table}
+        return pd.DataFrame({**table, **untested}, copy=False)
+
+    def leaves_of(self, table: pd.DataFrame) -> np.ndarray:
+        """The leaf that each row reaches; for a row with a missing value, the one that gets most of it."""
+        table, found = self.with_untested(table), np.zeros(len(table), dtype=np.intp)
+        for start in range(0, len(table), _BATCH_ROWS):
+            rows, leaves, shares = self.reach(
+                encode(table.iloc[start : start + _BATCH_ROWS], self.attributes)
+            )
+            order = np.argsort(shares, kind="stable")
+            found[start + rows[order]] = leaves[order]
+        return found
+
+    def recounted(self, table: pd.DataFrame, classes: np.ndarray) -> Self:
+        """The same tests, with each of these rows counted once in place of the weighted cases."""
+        counts = np.zeros(self.counts.shape)
+        np.add.at(counts, (self.leaves_of(table), classes), 1)
+        for node in range(self.size - 1, 0, -1):
+            counts[self.parent[node]] += counts[node]
+        return replace(self, counts=counts)
+
+    def smoothed(self, worth: float) -> np.ndarray:
+        """Nodes × classes, where a parent's shares count as `worth` more cases in each of its children."""
+        shares = self.counts / max(self.counts[0].sum(), 1)
+        for node in range(1, self.size):
+            shares[node] = (self.counts[node] + worth * shares[self.parent[node]]) / (
+                self.counts[node].sum() + worth
+            )
+        return shares
 
     def proba_of(self, values: np.ndarray) -> np.ndarray:
         """`predict_proba` for an encoded attributes × rows matrix."""

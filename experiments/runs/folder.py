@@ -96,6 +96,7 @@ def _state(run: RunResults) -> dict[str, Any]:
             "shifted_members": held_out.shifted and _member_states(held_out.shifted),
             "io": held_out.panel.io,
             "words": held_out.panel.words,
+            "stems": held_out.panel.stems,
             "gold": held_out.gold.state(),
         },
     }
@@ -108,7 +109,10 @@ def _member_states(panel: Panel) -> dict[str, Any]:
 def _restore_held_out(state: Mapping[str, Any]) -> HeldOut:
     def panel(members: Mapping[str, Any]) -> Panel:
         return Panel(
-            {name: Prediction.restore(m) for name, m in members.items()}, state["io"], state["words"]
+            {name: Prediction.restore(m) for name, m in members.items()},
+            state["io"],
+            state["words"],
+            state.get("stems"),
         )
 
     shifted = state["shifted_members"]

@@ -17,13 +17,13 @@ _CONSIDERED = 0.02  # some member's confidence
 _LEAST_O = 0.01
 
 
-class Candidates(NamedTuple):
+class LabelRows(NamedTuple):
     tokens: NDArray
     labels: NDArray  # indices into the panel's
     table: NDArray
 
     @classmethod
-    def of(cls, panel: Panel) -> "Candidates":
+    def of(cls, panel: Panel) -> "LabelRows":
         tokens, labels = np.nonzero(panel.confidences[:, :, 1:].max(axis=1) > _CONSIDERED)
         labels = labels + 1
         members, mean = panel.mean, panel.mean_confidences
