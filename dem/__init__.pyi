@@ -1,3 +1,4 @@
+from .api.adapt import adapt as adapt
 from .api.aggregate import Aggregation as Aggregation
 from .api.aggregate import aggregate as aggregate
 from .api.combine import combine as combine

@@ -17,12 +17,27 @@ DESCRIPTIONS = {
     "SN-": "How many of the sentence's tokens are tagged as {}.",
     "SLD": "The share of the sentence's name tokens that its commonest type has.",
     "entropy": "How evenly the confidence is spread over the classes, in bits.",
-    "span": "The confidence in the weakest tag of the token's name; outside names, in O.",
+    "span": "The confidence in just this candidate name. For a token, that in the weakest tag of its name.",
     "entity": "The confidence that the token is in a name of any type.",
     "elsewhere-": "The confidence in {} where the same word occurs nearby.",
     "before-": "The confidence in {} for the token before.",
     "after-": "The confidence in {} for the token after.",
     "guess": "The likeliest label other than O.",
+    "type": "The candidate's type.",
+    "stack": "The candidate's chance by the static stack, which weighs the learners' votes and confidences.",
+    "opening": "The confidence that a name of the candidate's type opens at its first word.",
+    "beyond": "The confidence that the candidate goes on past its end.",
+    "before": "The confidence in the candidate's type for the token before it.",
+    "after": "The confidence in the candidate's type for the token after it.",
+    "elsewhere": "The confidence in the candidate's type where its words occur nearby.",
+    "repeats": "The chance of the same name where it is a candidate again nearby.",
+    "mentions": "How many other mentions the candidate's rarest word has, up to 20.",
+    "previous": "How far the word before the candidate is taken for a name where it occurs nearby.",
+    "next": "How far the word after the candidate is taken for a name where it occurs nearby.",
+    "nearby": "The confidence in the candidate's type over the hundred tokens on each side.",
+    "margin": "How far the candidate is ahead of the best one that overlaps it.",
+    "agreement": "How many learners propose the candidate.",
+    "length": "The candidate's length in tokens.",
 }
 
 
@@ -38,7 +53,7 @@ def column_terms(column: str, members: Iterable[str]) -> dict[str, str]:
     """The terms in a column's name, such as `pool` and `guess` in `pool.guess`, with their meanings."""
     members = list(members)
     if column in members:
-        return {column: "What this learner says."}
+        return {column: "What this learner says: a label, or whether it proposes the candidate."}
     owners = [owner for owner in (*members, POOL) if column.startswith(f"{owner}.")]
     owner = max(owners, key=len, default="")
     name = column.removeprefix(f"{owner}.")

@@ -73,6 +73,7 @@ _OF_CANDIDATES: dict[str, list[Predictor]] = {
         _OfCandidates("next", partial(span.neighbours, side=1)),
     ],
 }
+SPAN_PREDICTORS = tuple(_OF_CANDIDATES)
 
 
 def _type_counts(types: Sequence[str]) -> list[Predictor]:

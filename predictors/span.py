@@ -58,7 +58,12 @@ def elsewhere(prediction: Prediction, candidates: Candidates) -> NDArray:
 
 def repeats(prediction: Prediction, candidates: Candidates) -> NDArray:
     """The mean of `span` where the same words are a candidate of the same type again; else its own."""
-    return mean_of_others(same_name(prediction, candidates), span(prediction, candidates))
+    return at_same_name(prediction, candidates, span(prediction, candidates))
+
+
+def at_same_name(prediction: Prediction, candidates: Candidates, own: NDArray) -> NDArray:
+    """The mean of these values at the nearest other candidates with the same words and type."""
+    return mean_of_others(_name_numbers(prediction, candidates), own)
 
 
 def mentions(prediction: Prediction, candidates: Candidates) -> NDArray:
@@ -68,12 +73,12 @@ def mentions(prediction: Prediction, candidates: Candidates) -> NDArray:
 
 
 def neighbours(prediction: Prediction, candidates: Candidates, side: int) -> NDArray:
-    """How far the word before it (-1) or after it (1) is taken for part of an entity at its other mentions."""
+    """How far the word before it (-1) or after it (1) is taken for an entity at its other mentions."""
     others = at_neighbours(prediction, at_other_mentions(prediction, entity(prediction)), side)
     return others[candidates.starts if side < 0 else candidates.ends - 1]
 
 
-def same_name(prediction: Prediction, candidates: Candidates) -> NDArray:
+def _name_numbers(prediction: Prediction, candidates: Candidates) -> NDArray:
     """A number that candidates with the same words and type share."""
     if prediction.words is None:
         return np.arange(len(candidates))
@@ -94,7 +99,11 @@ def nearby(prediction: Prediction, candidates: Candidates) -> NDArray:
 
 def margin(prediction: Prediction, candidates: Candidates) -> NDArray:
     """`span`, less that of the best candidate that overlaps it."""
-    own = span(prediction, candidates)
+    return over_rivals(candidates, span(prediction, candidates))
+
+
+def over_rivals(candidates: Candidates, own: NDArray) -> NDArray:
+    """Each value, less the highest of the candidates that overlap it."""
     order = np.lexsort((-own[candidates.owners], candidates.tokens))
     tokens, values = candidates.tokens[order], own[candidates.owners][order]
     is_best = np.diff(tokens, prepend=-1) > 0

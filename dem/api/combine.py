@@ -19,13 +19,14 @@ from dem.experiments.runs.folder import check_destination
 from dem.experiments.runs.results import HeldOut, System
 from dem.learners.prediction import Prediction
 from dem.models.combination import Combination, Files, named_files, panel_of, require_several
-from dem.training.ensembles import cross_validated, fit_ensembles, in_report_order, system_of
+from dem.training.ensembles import cross_validated, fit_ensembles, in_report_order, notes_of, system_of
 from dem.training.fitting import settings_record
 from dem.training.inputs import describe
 from dem.training.naming import listed
 from dem.training.options import Ensembles, Options, PathName, Predictors, Settings
+from dem.training.pools import FAIR_BASELINES
 
-DEFAULT_ENSEMBLES = ("dem", "dem-plus", "dem-paper", "c45", "vote", "weighted-vote")
+DEFAULT_ENSEMBLES = ("dem", "dem-plus", "dem-paper", "c45", "vote", "weighted-vote", *FAIR_BASELINES)
 DEFAULT_FOLDS = 5
 _WORTH_PROCESSES = 100_000  # tokens
 
@@ -122,6 +123,7 @@ def _combined(
         "notes": [
             f"The ensembles are scored by {options.folds}-fold cross-validation on {test.name}.",
             *notes,
+            *notes_of(fitted),
         ],
     }
     # No held-out panel is kept: it would be the test text, and anything refitted on it would be flattered.

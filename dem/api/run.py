@@ -14,8 +14,9 @@ from dem.learners.panel import Panel
 from dem.learners.prediction import Prediction
 from dem.models.model import MODEL_FILE
 from dem.training.ensembles import in_report_order, system_of
-from dem.training.fitting import Trained, fit_all
+from dem.training.fitting import fit_all
 from dem.training.options import Ensembles, Learners, Options, PathName, Predictors, Settings
+from dem.training.trained import Trained
 
 
 @guarding()

@@ -79,7 +79,7 @@ training_options = together(
         "--ensembles",
         default="default",
         metavar="A,B",
-        help="Names, all or none. The model tags with the first. [default: dem,dem-plus,dem-paper,c45,vote]",
+        help="Names, all or none. The model tags with the first. [default: ours, and the baselines]",
     ),
     click.option("--predictors", metavar="A,B", help="For dem and dem-plus, as in default,my:Own, or none."),
     settings_option,

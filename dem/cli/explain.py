@@ -11,7 +11,7 @@ from dem.cli.common import device_option, ensemble_option
 from dem.cli.display import console, print_table
 from dem.corpora.errors import DemError
 from dem.models.model import load
-from dem.tagging.explaining import MAX_TEXT, Explanation, TokenExplanation, explanations_of, has_tree
+from dem.tagging.explaining import MAX_TEXT, Case, Explanation, explanations_of, has_tree
 
 
 @click.command()
@@ -39,7 +39,14 @@ def command(
     shown = [explanation for explanation in explanations if explanation.accepted or overruled]
     name, screen = next(iter(model.ensembles)), console()
     if as_json:
-        entities = [{**a.entity._asdict(), "tokens": list(map(vars, a.tokens))} for a in shown]
+        entities = [
+            {
+                **a.entity._asdict(),
+                "tokens": list(map(vars, a.tokens)),
+                "candidate": a.candidate and vars(a.candidate),
+            }
+            for a in shown
+        ]
         click.echo(json.dumps({"ensemble": name, "entities": entities}, indent=2, ensure_ascii=False))
         return
     if not has_tree(model):
@@ -58,13 +65,21 @@ def _print(explanation: Explanation) -> None:
     entity, screen = explanation.entity, console()
     verdict = f"{entity.label}, confidence {entity.confidence:.2f}" if explanation.accepted else "not a name"
     screen.print(f"{entity.text}\n{verdict}, characters {entity.start}-{entity.end}")
-    for token in explanation.tokens:
+    if explanation.candidate:
+        _print_case(explanation.candidate)
+        if explanation.candidate.leaf == "name" and not explanation.accepted:
+            screen.print("A likelier candidate overlaps it, or its other mentions speak against it.")
+        elif explanation.candidate.leaf == "no" and explanation.accepted:
+            screen.print("Its other mentions then made it a name.")
+    for token in () if explanation.candidate else explanation.tokens:
         screen.print(f"\nToken {token.token}: {token.label}")
-        _print_token(token)
+        _print_case(token)
+        if token.leaf not in (None, token.label):
+            screen.print(f"The tokens around it, or its other mentions, then made it {token.label}.")
     screen.print()
 
 
-def _print_token(token: TokenExplanation) -> None:
+def _print_case(token: Case) -> None:
     predictors = list(dict.fromkeys(name for said in token.members.values() for name in said["predictors"]))
     rows = [
         [name, said["label"], *map(_figure, [said["confidence"], *map(said["predictors"].get, predictors)])]
@@ -76,8 +91,6 @@ def _print_token(token: TokenExplanation) -> None:
         screen.print(", ".join(f"{name} {_figure(value)}" for name, value in token.other_predictors.items()))
     if token.path is not None:
         screen.print(f"Path: {' → '.join(token.path) or 'the tree is one leaf'}: {token.leaf}")
-        if token.leaf != token.label:
-            screen.print(f"The tokens around it then made it {token.label}, for the sake of whole names.")
 
 
 def _figure(value: Any) -> str:

@@ -2,21 +2,23 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
+from annotated_types import Ge, Le
 from numpy.typing import NDArray
 
-from dem.combiners.c45 import PruningConfidence
-from dem.combiners.evidence import candidate_columns, predictor_columns, telling_rows
+from dem.combiners.blocked_models import mean_answers
+from dem.combiners.evidence import candidate_columns, predictor_columns, telling_rows, votes_and_confidences
 from dem.combiners.operating_point import Lesson, OperatingPoint
+from dem.combiners.stack import fitted_stack
 from dem.combiners.tuned import Tuned, Tuning
 from dem.learners.panel import POOL, Panel
 from dem.learners.settings import NotNegative
 from dem.predictors.candidates import Candidates
-from dem.predictors.registry import PAPER_PREDICTORS, PredictorList
-from dem.predictors.span import span
+from dem.predictors.registry import PredictorList
+from dem.predictors.span import at_same_name, over_rivals
 from dem.trees.attributes import Attribute
 from dem.trees.printing import outline
 from dem.trees.tree import Tree
@@ -25,26 +27,16 @@ VERDICTS, VOTES = ("no", "name"), ("no", "yes")
 _BLOCKS = 3
 _O_IN_GROWING = 0.5  # pruning goes by the majority, and a case is decided well below one half
 _PARENT_WORTH = 20  # cases: a leaf's shares lean this much on those above it
-_TIE_BREAK = 0.001  # of the members' mean confidence, between candidates in one leaf
+_TIE_BREAK = 0.001  # of the stack's chance, between candidates in one leaf
 
 
 @dataclass(kw_only=True)
 class Dem(Tuned):
-    confidence: PruningConfidence = 0.05
+    confidence: Annotated[float, Ge(0), Le(0.5)] = 0.0  # 0: by whether its cases are tokens or candidates
     min_cases: NotNegative = 0.0  # 0: by the size of the table
     predictors: PredictorList = (
-        *PAPER_PREDICTORS,
-        *(
-            "span",
-            "entity",
-            "elsewhere",
-            "repeats",
-            "mentions",
-            "neighbours",
-            "margin",
-            "agreement",
-            "length",
-        ),
+        *("MCT", "DCT", "span", "entity", "elsewhere", "repeats"),
+        *("mentions", "neighbours", "nearby", "margin", "agreement", "length"),
     )
 
     kind = "dynamic"
@@ -57,23 +49,38 @@ class Dem(Tuned):
         return pd.DataFrame({**panel.label_table(), f"{POOL}.guess": guess, **columns}, copy=False)
 
     def span_table(
-        self, panel: Panel, candidates: Candidates, only: Container[str] | None = None
+        self,
+        panel: Panel,
+        candidates: Candidates,
+        only: Container[str] | None = None,
+        stacked: NDArray | None = None,
     ) -> pd.DataFrame:
+        """The tree starts from the static stack's chance, and learns from the predictors when to overrule it."""
+        if stacked is None:
+            stacked = mean_answers(self.stack_, votes_and_confidences(panel, candidates))[:, 1]
         columns: dict[str, Any] = {
             name: pd.Categorical.from_codes(votes.astype(int), pd.Index(VOTES))
             for name, votes in zip(panel.members, candidates.votes.T, strict=True)
         }
         columns[f"{POOL}.type"] = pd.Categorical.from_codes(candidates.classes - 1, pd.Index(panel.types))
-        if "span" in self.predictors:
-            columns[f"{POOL}.span"] = span(panel.mean, candidates)
-        return pd.DataFrame(columns | candidate_columns(panel, candidates, self.predictors, only), copy=False)
+        columns[f"{POOL}.stack"] = stacked
+        # These two say more of the stack's chances than of the members' mean.
+        if "margin" in self.predictors:
+            columns[f"{POOL}.margin"] = over_rivals(candidates, stacked)
+        if "repeats" in self.predictors:
+            columns[f"{POOL}.repeats"] = at_same_name(panel.mean_by_stem, candidates, stacked)
+        others = [one for one in self.predictors if one not in ("margin", "repeats")]
+        return pd.DataFrame(columns | candidate_columns(panel, candidates, others, only), copy=False)
 
-    def cases(self, lesson: Lesson) -> tuple[pd.DataFrame, pd.Categorical]:
-        """What the tree learns from, and each case's class."""
-        if lesson.on_spans:
-            classes = pd.Categorical.from_codes(lesson.right.astype(int), pd.Index(VERDICTS))
-            return self.span_table(lesson.panel, lesson.candidates), classes
-        return self.token_table(lesson.panel), lesson.panel.categorical(lesson.gold)
+    def cases(self, lesson: Lesson, fitting: bool = True) -> tuple[pd.DataFrame, pd.Categorical]:
+        """The lesson as the tree's table, and each case's class. When `fitting`, the stack is fitted first."""
+        if not lesson.on_spans:
+            return self.token_table(lesson.panel), lesson.panel.categorical(lesson.gold)
+        stacked = None
+        if fitting:
+            self.stack_, stacked = fitted_stack(lesson)
+        classes = pd.Categorical.from_codes(lesson.right.astype(int), pd.Index(VERDICTS))
+        return self.span_table(lesson.panel, lesson.candidates, None, stacked), classes
 
     def learn(self, lesson: Lesson) -> NDArray:
         from dem.trees.c45 import C45Classifier
@@ -83,13 +90,12 @@ class Dem(Tuned):
         if not lesson.on_spans:
             weights *= np.bincount(*telling_rows(lesson.panel, lesson.gold), len(table))
         # Names repeat, so a table holds far fewer independent cases than rows.
-        min_cases = self.min_cases or max(2, round(len(table) ** 0.5 / (6 if lesson.on_spans else 15)))
+        min_cases = self.min_cases or max(2, round(len(table) ** 0.5 / (4 if lesson.on_spans else 15)))
+        classifier = C45Classifier(self.confidence or (0.25 if lesson.on_spans else 0.05), min_cases)
 
         def grown(kept: NDArray) -> Tree:
             rows = kept & (weights > 0)
-            tree = (
-                C45Classifier(self.confidence, min_cases).fit(table[rows], classes[rows], weights[rows]).tree_
-            )
+            tree = classifier.fit(table[rows], classes[rows], weights[rows]).tree_
             return tree.recounted(table[kept], classes.codes[kept])
 
         held_out = np.zeros((len(table), len(classes.categories)))
@@ -101,7 +107,7 @@ class Dem(Tuned):
                 tree.leaves_of(table[block == left_out])
             ]
         self.tree_ = grown(np.ones(len(table), dtype=bool))
-        return _untied(held_out[:, 1], lesson.panel, lesson.candidates) if lesson.on_spans else held_out
+        return _untied(held_out[:, 1], table) if lesson.on_spans else held_out
 
     def settle(self, lesson: Lesson, tuning: Tuning) -> None:
         """Where no tree holds up against the best member in cross-validation, the tree just follows it."""
@@ -122,7 +128,7 @@ class Dem(Tuned):
 
     def span_chances(self, panel: Panel, candidates: Candidates) -> NDArray:
         table = self.span_table(panel, candidates, self.tree_.tested_names)
-        return _untied(self.shares_[self.tree_.leaves_of(table), 1], panel, candidates)
+        return _untied(self.shares_[self.tree_.leaves_of(table), 1], table)
 
     def node_verdicts(self) -> NDArray:
         """The class that each node would give at the operating point."""
@@ -147,8 +153,8 @@ class Dem(Tuned):
         return super().restore({**state, "tree": Tree.restore(state["tree"])})
 
 
-def _untied(chances: NDArray, panel: Panel, candidates: Candidates) -> NDArray:
-    return chances + _TIE_BREAK * (span(panel.mean, candidates) - chances)
+def _untied(chances: NDArray, table: pd.DataFrame) -> NDArray:
+    return chances + _TIE_BREAK * (table[f"{POOL}.stack"].to_numpy() - chances)
 
 
 def _following(lesson: Lesson, member: str) -> Tree:

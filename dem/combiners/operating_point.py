@@ -15,8 +15,8 @@ from dem.learners.panel import Panel
 from dem.learners.prediction import Prediction
 from dem.learners.scores import headline_level, ratios, tally
 from dem.predictors.candidates import Candidates
-from dem.predictors.context import at_other_mentions, mean_of_others
-from dem.predictors.span import same_name
+from dem.predictors.context import at_other_mentions
+from dem.predictors.span import at_same_name
 
 TOKEN_WEIGHTS = (0.25, 0.35, 0.5, 0.7, 1.0)
 SPAN_WEIGHTS = tuple(np.geomspace(1 / 32, 2, 25).round(3).tolist())
@@ -49,7 +49,7 @@ class OperatingPoint:
     def chances(self, panel: Panel, candidates: Candidates, raw: NDArray) -> NDArray:
         if not self.consistency:
             return raw
-        return raw + self.consistency * (mean_of_others(same_name(panel.mean_by_stem, candidates), raw) - raw)
+        return raw + self.consistency * (at_same_name(panel.mean_by_stem, candidates, raw) - raw)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The fair baseline `stack`: logistic regression over the members' votes and confidences."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +18,22 @@ from dem.predictors.candidates import Candidates
 @dataclass(kw_only=True)
 class Stack(Tuned):
     def learn(self, lesson: Lesson) -> NDArray:
-        panel = lesson.panel
-        table = votes_and_confidences(panel, lesson.candidates) if lesson.on_spans else _token_table(panel)
-        self.models_, held_out = fit_models(BlockedRows.of(lesson, table), 0, np.random.default_rng(0))
-        return held_out[:, 1] if lesson.on_spans else held_out
+        self.models_, held_out = fitted_stack(lesson)
+        return held_out
 
     def token_shares(self, panel: Panel) -> NDArray:
         return mean_answers(self.models_, _token_table(panel))
 
     def span_chances(self, panel: Panel, candidates: Candidates) -> NDArray:
         return mean_answers(self.models_, votes_and_confidences(panel, candidates))[:, 1]
+
+
+def fitted_stack(lesson: Lesson) -> tuple[dict[str, Any], NDArray]:
+    """The regressions, and their held-out answers."""
+    panel = lesson.panel
+    table = votes_and_confidences(panel, lesson.candidates) if lesson.on_spans else _token_table(panel)
+    models, held_out = fit_models(BlockedRows.of(lesson, table), 0, np.random.default_rng(0))
+    return models, held_out[:, 1] if lesson.on_spans else held_out
 
 
 def _token_table(panel: Panel) -> NDArray:

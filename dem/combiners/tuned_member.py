@@ -1,4 +1,4 @@
-"""The fair baselines `tuned-member` and `tuned-mean`: plain confidences, tuned as the dynamic ensembles are."""
+"""The fair baselines `tuned-member` and `tuned-mean`: plain confidences at a tuned operating point."""
 
 from dataclasses import dataclass
 from typing import ClassVar

@@ -15,9 +15,11 @@ from dem.learners.plugins import Plugins, checked_plugins
 from dem.learners.registry import LEARNERS
 from dem.models.ensemble import Ensemble
 from dem.models.finding import tag_text
+from dem.models.habits import Habits
 from dem.models.tagger import Member, Tagger
 
 MODEL_FILE = "model.dem"  # in a run folder
+READY = {"arabic": Path(__file__).with_name("arabic.dem")}
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,6 +60,7 @@ class Model(Tagger):
             "ensembles": self._ensembles(),
             "types": self.types,
             "io": self.io,
+            "habits": vars(self.habits),
             "info": self.info,
         }
         with guarding(self.inputs):
@@ -74,14 +77,16 @@ class Model(Tagger):
 
 
 def load(path: str | PathLike[str], device: str = "auto", *, plugins: Sequence[type] = ()) -> Model:
-    """Open a model file, or the one in a run folder. No code in the file is run.
+    """Open a model file, the one in a run folder, or the ready model `arabic`. No code in the file is run.
 
     `plugins` are the classes of its learners, predictors and ensembles that have no entry point.
     """
     plugins = checked_plugins(plugins)
     file = Path(path) / MODEL_FILE if Path(path).is_dir() else Path(path)
     if not file.is_file():
-        raise DemError(f"There is no model file {file}.")
+        if str(path) not in READY:
+            raise DemError(f"There is no model file {file}. The ready model is named {', '.join(READY)}.")
+        file = READY[str(path)]
     stored = read_archive(file, "model")
     try:
         return Model(
@@ -93,6 +98,7 @@ def load(path: str | PathLike[str], device: str = "auto", *, plugins: Sequence[t
             tuple(stored["types"]),
             stored["io"],
             stored["info"],
+            habits=Habits(**stored.get("habits", {})),
         )
     except (KeyError, TypeError, AttributeError) as error:
         raise DemError(f"{file} doesn't hold a model that this release can use ({error!r}).") from None

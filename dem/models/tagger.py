@@ -1,7 +1,7 @@
 """Fitted learners and ensembles: all that it takes to tag sentences."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from dem.corpora.errors import require_known
@@ -11,6 +11,7 @@ from dem.learners.panel import Panel
 from dem.learners.prediction import Prediction
 from dem.learners.shared_encoding import encode_together
 from dem.models.ensemble import Ensemble
+from dem.models.habits import Habits
 
 
 class Member(NamedTuple):
@@ -25,6 +26,7 @@ class Tagger:
     ensembles: Mapping[str, Ensemble]  # the first is the one that tags
     types: tuple[str, ...]
     io: bool
+    habits: Habits = field(default=Habits(), kw_only=True)
 
     @property
     def ensemble(self) -> Ensemble:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dem.combiners.base import Combiner
 from dem.combiners.registry import restored_combiner
+from dem.combiners.tuned import Tuned
 from dem.corpora.errors import DemError, require_known
 from dem.experiments.execution.workers import Progress, Workers
 from dem.experiments.runs.results import HeldOut, RunResults, System
@@ -46,6 +47,8 @@ def _variants(name: str, combiner: Combiner, panel: Panel) -> Iterator[_Variant]
         predictors += (
             [one.name for one in find_predictors([given], panel.types)] if given == "SNT" else [given]
         )
+    on_spans = isinstance(combiner, Tuned) and combiner.decides_spans(panel)
+    predictors = [one for one in predictors if find_predictors([one], panel.types, on_spans)]
     for dropped in predictors:
         kept = tuple(one for one in predictors if one is not dropped)
         label = dropped if isinstance(dropped, str) else dropped.name

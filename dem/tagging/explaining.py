@@ -1,29 +1,38 @@
 """Why a model found each entity: what its members said, the predictors' values, and the tree's path."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from dem.combiners.base import Combiner
 from dem.combiners.c45 import StaticTree
+from dem.combiners.dem import Dem
+from dem.combiners.tuned import Tuned, Verdicts
 from dem.corpora.errors import DemError
 from dem.corpora.passages import Entity
+from dem.learners.panel import Panel
 from dem.models.deciding import Decision, decide
 from dem.models.finding import found_in, text_passages
 from dem.models.model import Model
+from dem.predictors.span import span
 
 MAX_TEXT = 100_000  # characters
 
 
 @dataclass(frozen=True)
-class TokenExplanation:
-    token: str
+class Case:
+    """What an ensemble decided on: a token, or a candidate name."""
+
+    token: str  # its text
     label: str  # the ensemble's
-    members: dict[str, dict[str, Any]]  # each one's label, its confidence in that class, and its predictors
+    members: dict[str, dict[str, Any]]  # each one's label, its confidence in that, and its predictors
     other_predictors: dict[str, Any]  # that belong to no one member
     path: list[str] | None  # None if the ensemble has no single tree
-    leaf: str | None  # the tree's label, which making whole spans may have changed
+    leaf: str | None  # the tree's answer, which later steps may have changed
 
 
 @dataclass(frozen=True)
@@ -32,66 +41,146 @@ class Explanation:
 
     entity: Entity
     accepted: bool  # False for words that a member proposed and the ensemble did not take
-    tokens: list[TokenExplanation]
+    tokens: list[Case]
+    candidate: Case | None = None  # where the ensemble decides on whole names; its tokens share its path
 
 
 def has_tree(model: Model) -> bool:
-    return isinstance(model.ensemble.combiner, StaticTree)
+    return isinstance(model.ensemble.combiner, StaticTree | Dem)
+
+
+@dataclass
+class _Reading:
+    """One panel of a decision, with what its ensemble made of it."""
+
+    combiner: Combiner
+    panel: Panel
+
+    @cached_property
+    def verdicts(self) -> Verdicts | None:
+        if isinstance(self.combiner, Tuned) and self.combiner.on_spans_:
+            return self.combiner.verdicts(self.panel)
+        return None
+
+    @cached_property
+    def table(self) -> pd.DataFrame | None:
+        if isinstance(self.combiner, Dem) and self.verdicts:
+            return self.combiner.span_table(self.panel, self.verdicts.candidates)
+        if isinstance(self.combiner, Dem):
+            return self.combiner.token_table(self.panel)
+        return self.combiner.table(self.panel) if isinstance(self.combiner, StaticTree) else None
+
+    @cached_property
+    def span_confidences(self) -> list[Any]:
+        assert self.verdicts
+        return [span(member, self.verdicts.candidates) for member in self.panel.members.values()]
+
+    def token(self, text: str, label: str, row: int) -> Case:
+        said = {
+            name: _said(self.panel.labels[vote], member.class_confidences[row, member.classes[row]])
+            for (name, member), vote in zip(self.panel.members.items(), self.panel.votes[row], strict=True)
+        }
+        case = Case(text, label, said, {}, None, None)
+        return case if self.verdicts else self._with_tree(case, row)
+
+    def candidate(self, text: str, index: int) -> Case:
+        assert self.verdicts
+        candidates = self.verdicts.candidates
+        label = self.panel.types[candidates.classes[index] - 1]
+        said = {
+            name: _said(label if vote else "no", own[index])
+            for name, vote, own in zip(
+                self.panel.members, candidates.votes[index], self.span_confidences, strict=True
+            )
+        }
+        verdict = label if self.verdicts.stands[index] else "O"
+        return self._with_tree(Case(text, verdict, said, {}, None, None), index)
+
+    def _with_tree(self, case: Case, row: int) -> Case:
+        if self.table is None or not isinstance(self.combiner, StaticTree | Dem):
+            return case
+        for column, value in self.table.iloc[row].items():
+            owner, _, predictor = str(column).rpartition(".")
+            shown = value if isinstance(value, str) else round(float(value), 4)
+            if owner in case.members:
+                case.members[owner]["predictors"][predictor] = shown
+            elif column not in case.members:
+                case.other_predictors[str(column)] = shown
+        tree = self.combiner.tree_
+        answers = (
+            self.combiner.node_verdicts()
+            if isinstance(self.combiner, Dem)
+            else tree.node_proba.argmax(axis=1)
+        )
+        leaf = tree.classes[answers[tree.leaves_of(self.table.iloc[[row]])[0]]]
+        return replace(case, path=tree.path(self.table, row), leaf=leaf)
+
+
+def _said(label: str, confidence: float) -> dict[str, Any]:
+    return {"label": label, "confidence": round(float(confidence), 4), "predictors": {}}
 
 
 def explanations_of(model: Model, text: str) -> list[Explanation]:
-    if len(text) > MAX_TEXT:
+    if isinstance(text, str) and len(text) > MAX_TEXT:
         raise DemError(f"The text is past the limit of {MAX_TEXT:,} characters. Explain a passage of it.")
     passages = list(text_passages(model, text))
     if not any(passage.prose.strip() for passage in passages):
         raise DemError("There is no text to explain.")
     decision = decide(model, passages)
-    combiner = model.ensemble.combiner
-    tables = [combiner.table(p) if isinstance(combiner, StaticTree) else None for p in decision.panels]
+    readings = [_Reading(model.ensemble.combiner, panel) for panel in decision.panels]
     offsets = np.cumsum([0, *(len(passage.text) for passage in passages)]).tolist()
 
-    def explained(first: int, end: int, label: str, confidence: float | None) -> Explanation:
+    def explained(
+        first: int, end: int, label: str, confidence: float | None, candidate: Case | None
+    ) -> Explanation:
         index = int(decision.prediction.sentence_of_token[first])
         start, stop = int(decision.edges[first, 0]), int(decision.edges[end - 1, 1])
         entity = passages[index].entity(start, stop, label, confidence)
         entity = entity._replace(start=offsets[index] + start, end=offsets[index] + stop)
-        tokens = [_token(model, decision, tables, token) for token in range(first, end)]
-        return Explanation(entity, confidence is not None, tokens)
+        tokens = [_token(decision, readings, token) for token in range(first, end)]
+        if candidate:
+            tokens = [replace(token, path=candidate.path, leaf=candidate.leaf) for token in tokens]
+            candidate = replace(candidate, token=entity.text)
+        return Explanation(entity, confidence is not None, tokens, candidate)
 
     spans = zip(*decision.prediction.entities, found_in(decision), strict=True)
-    explanations = [explained(first, end, label, confidence) for first, end, (*_, label, confidence) in spans]
-    explanations += [explained(token, token + 1, "O", None) for token in _overruled(decision)]
-    return sorted(explanations, key=lambda one: one.entity.start)
+    found = [
+        explained(first, end, label, confidence, _winner(decision, readings, first))
+        for first, end, (*_, label, confidence) in spans
+    ]
+    found += [
+        explained(first, end, "O", None, case) for first, end, case in _overruled(decision, readings[0])
+    ]
+    return sorted(found, key=lambda one: one.entity.start)
 
 
-def _overruled(decision: Decision) -> list[int]:
+def _place(decision: Decision, readings: list[_Reading], token: int) -> tuple[_Reading, int]:
+    """The reading that decided the token, which is the second if it lay by a seam; and its row there."""
+    row = int(decision.rows[token])
+    return (readings[0], row) if row < len(decision.tokens) else (readings[1], row - len(decision.tokens))
+
+
+def _token(decision: Decision, readings: list[_Reading], token: int) -> Case:
+    reading, row = _place(decision, readings, token)
+    label = reading.panel.labels[reading.panel.codes(decision.prediction)[token]]
+    return reading.token(decision.tokens[token], label, row)
+
+
+def _winner(decision: Decision, readings: list[_Reading], token: int) -> Case | None:
+    reading, row = _place(decision, readings, token)
+    if not reading.verdicts:
+        return None
+    candidates, _, stands = reading.verdicts
+    covering = np.flatnonzero(stands & (candidates.starts <= row) & (row < candidates.ends))
+    return reading.candidate("", int(covering[0])) if len(covering) else None
+
+
+def _overruled(decision: Decision, reading: _Reading) -> Iterator[tuple[int, int, Case | None]]:
+    if reading.verdicts:
+        candidates, _, stands = reading.verdicts
+        for index in np.flatnonzero(candidates.votes.any(axis=1) & ~stands).tolist():
+            yield int(candidates.starts[index]), int(candidates.ends[index]), reading.candidate("", index)
+        return
     proposed = np.concatenate([panel.votes.any(axis=1) for panel in decision.panels])[decision.rows]
-    return np.flatnonzero(proposed & (decision.prediction.tags == 0)).tolist()
-
-
-def _token(
-    model: Model, decision: Decision, tables: list[pd.DataFrame | None], token: int
-) -> TokenExplanation:
-    which = int(decision.rows[token] >= len(decision.tokens))  # 1 if it was read again across a seam
-    row = int(decision.rows[token]) - which * len(decision.tokens)
-    panel, table, combiner = decision.panels[which], tables[which], model.ensemble.combiner
-    members: dict[str, dict[str, Any]] = {}
-    for column, (name, member) in enumerate(panel.members.items()):
-        vote = panel.votes[row, column]
-        confidence = round(float(member.class_confidences[row, member.classes[row]]), 4)
-        members[name] = {"label": panel.labels[vote], "confidence": confidence, "predictors": {}}
-    others: dict[str, Any] = {}
-    for column, value in () if table is None else table.iloc[row].items():
-        owner, _, predictor = str(column).rpartition(".")
-        shown = value if isinstance(value, str) else round(float(value), 4)
-        if owner in members:
-            members[owner]["predictors"][predictor] = shown
-        elif column not in members:
-            others[str(column)] = shown
-    path = leaf = None
-    if isinstance(combiner, StaticTree) and table is not None:
-        tree = combiner.tree_
-        path, leaf = tree.path(table, row), tree.classes[tree.predict_proba(table.iloc[[row]]).argmax()]
-    prediction = decision.prediction
-    code = (prediction.classes if panel.io else prediction.tags)[token]
-    return TokenExplanation(decision.tokens[token], panel.labels[code], members, others, path, leaf)
+    for token in np.flatnonzero(proposed & (decision.prediction.tags == 0)).tolist():
+        yield token, token + 1, None

@@ -54,6 +54,10 @@ def cross_validated(
     return {name: Prediction.concatenate([next(parts) for _ in folds]) for name in combiners}
 
 
+def notes_of(ensembles: Mapping[str, Ensemble]) -> list[str]:
+    return [f"{name} {note}." for name, ensemble in ensembles.items() if (note := ensemble.combiner.note())]
+
+
 def recorded_settings(combiner: Combiner) -> dict[str, Any]:
     return shown(stored_settings(combiner))
 

@@ -1,13 +1,11 @@
 """Training a whole ensemble: members on folds, combiners on their held-out predictions, members on all."""
 
-import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from dem.combiners.base import Combiner
-from dem.corpora.errors import DemError
 from dem.corpora.loading import Source
 from dem.experiments.execution.fingerprint import versions
 from dem.experiments.execution.jobs import Job, Outcome, run_jobs
@@ -15,50 +13,35 @@ from dem.experiments.runs.results import HeldOut
 from dem.learners.panel import Panel
 from dem.learners.plain import shown
 from dem.learners.prediction import Prediction
-from dem.models.ensemble import Ensemble
-from dem.models.model import Model
-from dem.models.tagger import Member
 from dem.predictors.registry import find_predictors
-from dem.training.ensembles import fit_ensembles, recorded_settings
+from dem.training.adapting import safer
+from dem.training.ensembles import fit_ensembles, notes_of, recorded_settings
 from dem.training.inputs import Inputs, load_inputs
 from dem.training.options import Options
 from dem.training.schedule import Schedule, schedule
+from dem.training.trained import Trained
 
 _WORTH_PROCESSES = 5000  # tokens; on fewer, starting processes takes longer than the work
-
-
-@dataclass(frozen=True)
-class Trained:
-    inputs: Inputs
-    members: Mapping[str, Member]  # unfitted
-    states: Mapping[str, dict[str, Any] | None]  # of the members, once trained on all their data
-    predictions: Mapping[str, Prediction]  # on the test text
-    held_out: HeldOut | None
-    ensembles: Mapping[str, Ensemble]
-    info: Mapping[str, Any]
-
-    def model(self) -> Model:
-        if not self.ensembles:
-            raise DemError("A model needs an ensemble, such as --ensembles dem.")
-        for name, state in self.states.items():
-            if state is None:
-                raise DemError(f"The state() of {name} can't be copied, which dem.check_learner explains.")
-        members = {
-            name: member._replace(learner=copy.deepcopy(member.learner).restore(self.states[name] or {}))
-            for name, member in self.members.items()
-        }
-        return Model(members, self.ensembles, self.inputs.types, self.inputs.io, self.info)
 
 
 def fit_all(train: Source | Sequence[Source], test: Source | None, options: Options) -> Trained:
     options.members(), options.combiners()  # a wrong name is refused before any corpus is read
     inputs = load_inputs(train, test, options)
+    if inputs.train.token_count < _WORTH_PROCESSES and options.jobs is None:
+        options = replace(options, jobs=1)
+    trained = _fit(inputs, options)
+    marks_spans = not inputs.io and not inputs.train.io
+    if inputs.adaptation and trained.ensembles and marks_spans and inputs.types == inputs.train.types:
+        kept = _fit(replace(inputs, adapt=None, test=None), options)
+        return safer(kept, trained, options.workers, options.progress)
+    return trained
+
+
+def _fit(inputs: Inputs, options: Options) -> Trained:
     learners, combiners = options.members(inputs.is_arabic), options.combiners(inputs.adaptation is not None)
     for combiner in combiners.values():
         find_predictors(combiner.settings().get("predictors", ()), inputs.types)
     workers = options.workers
-    if inputs.train.token_count < _WORTH_PROCESSES and workers.jobs is None:
-        workers = replace(workers, jobs=1)
 
     plan = schedule(learners, inputs, options.folds if combiners else None, options.seed)
     outcomes = run_jobs([job for own in plan.members.values() for job in own.all], workers, options.progress)
@@ -74,7 +57,7 @@ def fit_all(train: Source | Sequence[Source], test: Source | None, options: Opti
         "data": inputs.summary(),
         "versions": versions(),
         "fits": {"trained": sum(outcome.trained for outcome in outcomes.values()), "all": len(outcomes)},
-        "notes": inputs.notes(),
+        "notes": [*inputs.notes(), *notes_of(ensembles)],
     }
     return Trained(inputs, members, states, on_test, held_out, ensembles, info)
 

@@ -159,7 +159,7 @@ def _check(inputs: Inputs) -> None:
     if test and _share_in(test, train) > _MOSTLY:
         raise DemError(
             f"Most of the test text, {test.name}, is in the training text, so its scores would say "
-            "nothing of new text. Keep them apart, as in --train 'mine.conll[:80%]' --test 'mine.conll[80%:]'."
+            "nothing of new text. Keep them apart, as in --train 'all.tsv[:80%]' --test 'all.tsv[80%:]'."
         )
     if dev and test and _overlap(dev, test):
         raise DemError(f"{dev.name} is largely the test text, so it can't serve as development data.")

@@ -17,8 +17,10 @@ from dem.learners.panel import Panel
 from dem.learners.prediction import Prediction, align
 from dem.learners.scores import Level, tally
 from dem.predictors.base import Predictor
+from dem.predictors.candidates import Candidates
 from dem.predictors.registry import (
     PAPER_PREDICTORS,
+    SPAN_PREDICTORS,
     PredictorList,
     find_predictors,
     restored_predictor,
@@ -152,6 +154,20 @@ def _diversity(members: Mapping[str, Prediction], right: Mapping[str, NDArray]) 
     return Table("Diversity of the learners", columns, rows, [note])
 
 
+def _candidates(run: RunResults, names: PredictorList) -> Table:
+    """Each predictor that a candidate name has, against its being a gold entity."""
+    panel = Panel.of(run.panel.members, run.gold.types, False, run.test.sentences)
+    candidates, rows = Candidates.of(panel), []
+    right = candidates.are_in(run.gold.over(panel.types))
+    for predictor in find_predictors([*names, *SPAN_PREDICTORS], run.panel.types, on_spans=True):
+        sources = {"pool": panel.mean_by_stem} if predictor.on_mean else panel.members
+        values = np.concatenate([predictor.candidate_values(one, candidates) for one in sources.values()])
+        rows.append({"predictor": predictor.name, **pearson(values, np.tile(right, len(sources)))._asdict()})
+    columns = [_PREDICTOR, Column("r", "r", "r"), Column("p", "p", "p"), Column("n", "n", "count")]
+    note = "The point-biserial r. A predictor that is measured on each learner is pooled over them."
+    return Table("Predictors of a candidate name against whether it is right", columns, rows, [note])
+
+
 def _sentence_columns() -> Iterator[Column]:
     yield from (_PREDICTOR, Column("form", "form"))
     for measure in _MEASURES:
@@ -215,9 +231,13 @@ def correlations(run: RunResults, names: PredictorList, level: Level | None = No
         "predictors-divided": _between(by_token, by_sentence, DIVIDED, panel),
         "diversity": _diversity(panel, right),
     }
+    if not run.test.io:
+        tables["candidate"] = _candidates(run, names)
     findings = [
         *_strongest(sentences, "precision_r", "a sentence's precision"),
         *_strongest(sentences, "recall_r", "a sentence's recall"),
         *_strongest(tokens, "r", "a token being right"),
     ]
+    if "candidate" in tables:
+        findings += _strongest(tables["candidate"].rows, "r", "a candidate name being right")
     return Analysis(filled(tables), findings, {"test": run.test.name, "level": level})

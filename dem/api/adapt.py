@@ -1,0 +1,24 @@
+"""`dem.adapt`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from os import PathLike
+
+from dem.corpora.guard import guarding, inputs_so_far
+from dem.corpora.loading import Source, load_corpus
+from dem.models.model import Model, as_model
+from dem.training.adapting import adapted_model
+
+
+@guarding()
+def adapt(
+    model: Model | str | PathLike[str],
+    sample: Source,
+    *,
+    mapping: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+) -> Model:
+    """A copy of a model, such as `arabic`, that has gone on learning from a small labelled sample."""
+    corpus = load_corpus(sample, "adapt", mapping=mapping, encoding=encoding)
+    adapted = adapted_model(as_model(model), corpus)
+    return replace(adapted, inputs=(*adapted.inputs, *inputs_so_far()))

@@ -1,0 +1,80 @@
+"""Mending names in running text, where a model's corpus can't have taught it better."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from numpy.typing import NDArray
+
+from dem.corpora.arabic.clitics import conjoined
+from dem.corpora.arabic.spelling import normalise
+from dem.corpora.tokenize import is_word
+from dem.learners.prediction import Prediction
+from dem.learners.tagset import classes_of, inside_tag, is_begin, is_inside, repaired
+from dem.models.habits import PARTING
+
+_PARTNERS = dict(zip("()[]", ")(][", strict=True))
+_MARKS = frozenset([*PARTING, *_PARTNERS, *',;.!?؟…«»"“”{}-–—/', "..", "..."])
+
+
+def without_punctuation(prediction: Prediction, tokens: list[str], marks: frozenset[str]) -> Prediction:
+    """No name begins or ends with a mark of punctuation, or holds one of these `marks`.
+
+    A model can't know that if its corpus had no punctuation.
+    """
+    tags = prediction.tags.copy()
+    for start, end in zip(*(edges.tolist() for edges in prediction.entities), strict=True):
+        name = tokens[start:end]
+        if _MARKS.isdisjoint(name):
+            continue
+        parting = [index for index, token in enumerate(name) if token in marks]
+        tags[start:end] = 0
+        for before, after in pairwise([-1, *parting, len(name)]):
+            part = name[before + 1 : after]
+            kept = [i for i, token in enumerate(part) if token not in _MARKS or _is_paired(part, i)]
+            if any(map(is_word, part)):
+                piece = slice(start + before + 1 + kept[0], start + before + 2 + kept[-1])
+                tags[piece] = prediction.tags[piece]
+    return replace(prediction, tags=repaired(tags, prediction.offsets))
+
+
+def parted_at_conjunctions(prediction: Prediction, tokens: list[str]) -> Prediction:
+    """IO tags make one name of زيد وعمرو."""
+    starts, ends = (edges.tolist() for edges in prediction.entities)
+    classes = prediction.classes[starts].tolist()
+    names = [(prediction.types[c - 1], tokens[a:b]) for a, b, c in zip(starts, ends, classes, strict=True)]
+    tags = prediction.tags.copy()
+    for number, index in conjoined(names):
+        tags[starts[number] + index] = tags[starts[number]]
+    return replace(prediction, tags=tags)
+
+
+def without_loose_ends(prediction: Prediction, tokens: list[str], confidence: NDArray) -> Prediction:
+    """No name ends in بن. It takes in the father's name if one follows, and else gives up the word."""
+    tags, sentence = prediction.tags.copy(), prediction.sentence_of_token
+    for end in prediction.entities[1].tolist():
+        if not tags[end - 1] or not _is_son_of(tokens[end - 1]):
+            continue
+        while (
+            end < len(tags)
+            and sentence[end] == sentence[end - 1]
+            and _is_son_of(tokens[end - 1])
+            and tokens[end][0].isalpha()
+        ):
+            inside, stop = inside_tag(classes_of(tags[end - 1])), end + 1
+            while tags[end] and stop < len(tags) and is_inside(tags[stop]):
+                stop += 1
+            tags[end:stop], confidence[end:stop] = inside, confidence[end - 1]
+            end = stop
+        while end and tags[end - 1] and (_is_son_of(tokens[end - 1]) or not is_word(tokens[end - 1])):
+            was_first, tags[end - 1] = is_begin(tags[end - 1]), 0
+            end = 0 if was_first else end - 1
+    return replace(prediction, tags=tags)
+
+
+def _is_son_of(token: str) -> bool:
+    return normalise(token) in ("بن", "ابن")
+
+
+def _is_paired(name: list[str], index: int) -> bool:
+    """Whether it is a bracket whose partner is well inside the name."""
+    return _PARTNERS.get(name[index]) in name[1:-1]

@@ -1,0 +1,84 @@
+"""Adapting safely: ensembles that were fitted on much text are not given up for a small sample lightly."""
+
+import copy
+from dataclasses import replace
+
+import numpy as np
+
+from dem.corpora.errors import DemError
+from dem.corpora.model import Corpus
+from dem.experiments.execution.workers import Progress, Workers
+from dem.learners.scores import tally
+from dem.models.model import Model
+from dem.training.ensembles import cross_validated
+from dem.training.inputs import describe
+from dem.training.schedule import ADAPT
+from dem.training.trained import Trained
+
+_FOLDS = 5
+
+
+def safer(kept: Trained, refitted: Trained, workers: Workers, progress: Progress) -> Trained:
+    """`refitted` has ensembles fitted on the sample, and `kept` has those fitted on the training text.
+
+    The latter stay, over the members that have gone on learning from the sample, unless the former are
+    better on the sample by more than a standard error.
+    """
+    sample = refitted.held_out
+    assert sample is not None
+    sources = {
+        name: f"{name}@{ADAPT}"
+        if member.learner.fits_further and f"{name}@{ADAPT}" in refitted.members
+        else name
+        for name, member in kept.members.items()
+    }
+    panel = replace(sample.panel, members={name: sample.panel.members[one] for name, one in sources.items()})
+    first = next(iter(kept.ensembles))
+    before = tally(sample.gold, kept.ensembles[first].combiner.predict(panel), "span").f1
+    sentences = len(sample.gold.lengths)
+    fold_of = np.arange(sentences) * min(_FOLDS, sentences) // sentences
+    found = cross_validated({first: refitted.ensembles[first].combiner}, sample, fold_of, workers, progress)
+    after = tally(sample.gold, found[first], "span").f1
+    figures = (
+        f"span F1 on the sample is {100 * after:.1f} with ensembles fitted on it, and {100 * before:.1f}"
+    )
+    if after - before > np.sqrt(before * (1 - before) / len(sample.gold.entities[0])):
+        note = f"The ensembles were fitted on the sample: {figures} with those of the training text."
+        return replace(refitted, info={**refitted.info, "notes": [*refitted.info["notes"], note]})
+
+    taught = ", ".join(name for name, source in sources.items() if name != source) or "no learner"
+    note = (
+        f"The ensembles of the training text were kept, and {taught} learned from the sample: {figures} now."
+    )
+    info = {**refitted.info, "settings": kept.info["settings"], "notes": [*refitted.inputs.notes(), note]}
+    return replace(
+        kept,
+        inputs=refitted.inputs,
+        states={name: refitted.states[source] for name, source in sources.items()},
+        predictions={name: refitted.predictions[source] for name, source in sources.items()},
+        info=info,
+    )
+
+
+def adapted_model(model: Model, sample: Corpus) -> Model:
+    """The members that can go on learning do so, and the ensembles stay as they are."""
+    if new := [label for label in sample.types if label not in model.types]:
+        raise DemError(
+            f"{sample.name} has the type {new[0]}, and the model only {', '.join(model.types)}. Rename it with "
+            f"--map {new[0]}=TYPE, or teach it anew with --train in place of --model."
+        )
+    members = dict(model.members)
+    for name, member in members.items():
+        if member.learner.fits_further:
+            learner = type(member.learner)(**member.learner.settings()).restore(
+                copy.deepcopy(member.learner.state())
+            )
+            members[name] = member._replace(learner=learner.fit_further(sample))
+    if not any(member.learner.fits_further for member in members.values()):
+        raise DemError("None of this model's learners can go on learning. Give --train in place of --model.")
+    info = {
+        **model.info,
+        "data": {**model.info["data"], "adapt": describe(sample)},
+        "notes": list(sample.notes),
+    }
+    return replace(model, members=members, info=info)
