@@ -29,6 +29,7 @@ _COMMANDS = {
     "combine": "Make ensembles of other taggers' output files.",
     "corpora": "List, inspect, fetch, add and convert corpora.",
     "vectors": "Learn word vectors from unlabelled text.",
+    "pretrain": "Make an encoder from unlabelled text.",
     "cache": "Show the size of the cache, or clear it.",
 }
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from dem.combiners.blocked_forest import BlockedRows
+from dem.learners.threads import one_thread
 
 _STEPS, _ROWS_A_STEP = 3000, 256  # for a network, however many rows there are
 _PRIOR = 20.0  # the weight of a network's penalty, in rows
@@ -37,7 +38,8 @@ def fit_models(rows: BlockedRows, hidden: int, random: np.random.Generator) -> t
 
 def mean_answers(fitted: Mapping[str, Any], table: NDArray) -> NDArray:
     scaled = (table - fitted["centre"]) / fitted["spread"]
-    return np.mean([_answers(layers, scaled) for layers in fitted["models"]], axis=0)
+    with one_thread():
+        return np.mean([_answers(layers, scaled) for layers in fitted["models"]], axis=0)
 
 
 def _answers(layers: list[list[NDArray]], table: NDArray) -> NDArray:

@@ -55,7 +55,7 @@ class Dem(Tuned):
         only: Container[str] | None = None,
         stacked: NDArray | None = None,
     ) -> pd.DataFrame:
-        """The tree starts from the static stack's chance, and learns from the predictors when to overrule it."""
+        """The tree starts from the static stack's chance, and predictors say when to overrule it."""
         if stacked is None:
             stacked = mean_answers(self.stack_, votes_and_confidences(panel, candidates))[:, 1]
         columns: dict[str, Any] = {
@@ -73,7 +73,7 @@ class Dem(Tuned):
         return pd.DataFrame(columns | candidate_columns(panel, candidates, others, only), copy=False)
 
     def cases(self, lesson: Lesson, fitting: bool = True) -> tuple[pd.DataFrame, pd.Categorical]:
-        """The lesson as the tree's table, and each case's class. When `fitting`, the stack is fitted first."""
+        """The tree's table, and each case's class. When `fitting`, the stack is fitted first."""
         if not lesson.on_spans:
             return self.token_table(lesson.panel), lesson.panel.categorical(lesson.gold)
         stacked = None

@@ -15,11 +15,12 @@ from dem.learners.panel import Panel
 from dem.learners.settings import PositiveInt
 from dem.predictors.candidates import Candidates
 from dem.predictors.registry import PredictorList
+from dem.predictors.span import span
 from dem.trees.forest import Forest
 
 _HIDDEN = 32
 _NEGLIGIBLE = 0.05
-_MEAN_WORTH = 10  # the members' mean counts as much as this many entity tokens
+_MEAN_WORTH = 10  # the members' mean counts as much as this many entity tokens or candidates
 
 
 @dataclass(kw_only=True)
@@ -46,10 +47,12 @@ class DemPlus(Tuned):
             return self._learn_tokens(lesson, random)
         rows = BlockedRows.of(lesson, self._span_table(lesson.panel, lesson.candidates))
         self.networks_, held_out = fit_models(rows, _HIDDEN, random)
-        return held_out[:, 1]
+        self.trust_ = len(held_out) / (len(held_out) + _MEAN_WORTH)
+        return self._with_mean(held_out[:, 1], span(lesson.panel.mean, lesson.candidates))
 
     def span_chances(self, panel: Panel, candidates: Candidates) -> NDArray:
-        return mean_answers(self.networks_, self._span_table(panel, candidates))[:, 1]
+        chances = mean_answers(self.networks_, self._span_table(panel, candidates))[:, 1]
+        return self._with_mean(chances, span(panel.mean, candidates))
 
     def _span_table(self, panel: Panel, candidates: Candidates) -> NDArray:
         columns = candidate_columns(panel, candidates, self.predictors).values()
@@ -73,7 +76,7 @@ class DemPlus(Tuned):
         self.trust_, self.share_ = entities / (entities + _MEAN_WORTH), smallness(lesson)
         if self.shared and self.share_ > _NEGLIGIBLE:
             held_out += self.share_ * (self._learn_shared(panel, rows, random) - held_out)
-        return self._with_mean(panel, held_out)
+        return self._with_mean(held_out, panel.mean_confidences)
 
     def _learn_shared(self, panel: Panel, by_token: BlockedRows, random: np.random.Generator) -> NDArray:
         """Its held-out answers, tokens × labels."""
@@ -95,7 +98,7 @@ class DemPlus(Tuned):
             considered = LabelRows.of(panel)
             chances = Forest(**self.shared_forest_).proba_of(considered.table, 2)[:, 1]
             shares += self.share_ * (considered.shares(panel, chances) - shares)
-        return self._with_mean(panel, shares)
+        return self._with_mean(shares, panel.mean_confidences)
 
-    def _with_mean(self, panel: Panel, shares: NDArray) -> NDArray:
-        return self.trust_ * shares + (1 - self.trust_) * panel.mean_confidences
+    def _with_mean(self, answers: NDArray, mean: NDArray) -> NDArray:
+        return self.trust_ * answers + (1 - self.trust_) * mean

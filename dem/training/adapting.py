@@ -61,10 +61,10 @@ def safer(kept: Trained, refitted: Trained, workers: Workers, progress: Progress
 
 
 def adapted_model(model: Model, sample: Corpus) -> Model:
-    """The members that can go on learning do so, and the ensembles stay as they are."""
+    """Members that can go on learning do so, and the ensembles stay as they are."""
     if new := [label for label in sample.types if label not in model.types]:
         raise DemError(
-            f"{sample.name} has the type {new[0]}, and the model only {', '.join(model.types)}. Rename it with "
+            f"{sample.name} has the type {new[0]}; the model has {', '.join(model.types)}. Rename it with "
             f"--map {new[0]}=TYPE, or teach it anew with --train in place of --model."
         )
     members = dict(model.members)

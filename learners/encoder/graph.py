@@ -1,4 +1,4 @@
-"""The encoder as an ONNX graph, with its matrix products in 8 bits."""
+"""The encoder as an ONNX graph, with most of its matrix products in 8 bits."""
 
 from typing import Any
 
@@ -67,7 +67,8 @@ def encoder_graph(encoder: Pretrained, projection: NDArray | None = None) -> byt
         source = normalised(hidden, weight(f"{layer}.mlp_norm.weight"))
         inner, gate = (graph.linear(source, m) for m in np.split(weight(f"{layer}.mlp.Wi.weight"), 2))
         gated = graph.add("Mul", graph.add("Gelu", inner), gate)
-        hidden = graph.add("Add", hidden, graph.linear(gated, weight(f"{layer}.mlp.Wo.weight")))
+        # A few of these values are hundreds of times the rest, which 8 bits would round away.
+        hidden = graph.add("Add", hidden, graph.add("MatMul", gated, weight(f"{layer}.mlp.Wo.weight").T))
         states.append(normalised(hidden))
     result = graph.add("Concat", *states, axis=-1)
     if projection is not None:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from dem.learners.encoder.head import REACHES, activations, convolved
+from dem.learners.threads import one_thread
 
 STEPS_A_UNIT = 9  # a normalised state times this fits in 8 bits
 DROPOUT, WEIGHT_DECAY = 0.15, 0.05
@@ -38,7 +39,9 @@ def trained_head(
     for step, rows in enumerate(batches):
         size = rate * rate_at(step, len(batches))
         unbiased = size * (1 - 0.99 ** (step + 1)) ** 0.5 / (1 - 0.9 ** (step + 1))
-        for name, gradient in gradients(head, examples, rows, random).items():
+        with one_thread():
+            found = gradients(head, examples, rows, random)
+        for name, gradient in found.items():
             means[name] += 0.1 * (gradient - means[name])
             squares[name] += 0.01 * (gradient * gradient - squares[name])
             head[name] *= 1 - size * WEIGHT_DECAY

@@ -23,6 +23,7 @@ from dem.learners.encoder.subwords import Splitter, Subwords
 from dem.learners.plugins import imported
 from dem.learners.prediction import Prediction
 from dem.learners.settings import Positive, PositiveInt
+from dem.learners.threads import one_thread
 
 _RATE = 0.002
 _LARGE, _MOST_PASSES = 250_000, 30  # a corpus of fewer tokens is passed over more often
@@ -92,9 +93,10 @@ class EncoderLearner(Learner):
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
         text = self._split(sentences)
         projected = np.zeros((len(text.clues), self.hidden), np.float32)
-        for tokens, vectors in self._runner.vectors(text):
-            projected[tokens] = vectors
-        shares = softmax(scores_in_blocks(self.head_, projected, text.clues), axis=1)
+        with one_thread():
+            for tokens, vectors in self._runner.vectors(text):
+                projected[tokens] = vectors
+            shares = softmax(scores_in_blocks(self.head_, projected, text.clues), axis=1)
         # The head may see a name run on across a sentence break, but each sentence's tags stand alone.
         openers = text.offsets[text.offsets < len(shares)]
         shares[openers, tagset.BEGINS] += shares[openers, tagset.INSIDES]

@@ -70,6 +70,11 @@ class Subwords:
                 yield self.batch(alike[start : start + windows_a_batch])
 
 
+def spelled(word: str) -> str:
+    """As the tokenizer is given it."""
+    return undiacritised(_LIKE_KNOWN_MARKS.get(word, word))
+
+
 class Splitter:
     def __init__(self, tokenizer: str) -> None:
         from tokenizers import Tokenizer
@@ -80,7 +85,7 @@ class Splitter:
 
     def _read_word(self, word: str) -> tuple[tuple[int, ...], int]:
         """Its subwords, and its clues as the bits of a number."""
-        plain = undiacritised(_LIKE_KNOWN_MARKS.get(word, word))
+        plain = spelled(word)
         found = self._tokenizer.encode(plain[:50], add_special_tokens=False).ids
         ids = [index for index in found if index > MASK][:_MOST_SUBWORDS]
         is_unread = ids in ([], [self._word_mark])

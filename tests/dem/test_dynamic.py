@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import dem
-from dem.combiners.candidates import Candidates
 from dem.combiners.evidence import telling_rows
-from dem.combiners.operating_point import rarity_weights
+from dem.combiners.label_rows import LabelRows
+from dem.combiners.operating_point import Lesson
 from dem.combiners.registry import make_combiner
 from dem.experiments.execution.folds import contiguous_folds, sharing_few_names
 from dem.learners.panel import Panel
@@ -56,7 +56,7 @@ def test_dem_follows_its_best_member_where_no_tree_holds_up():
     right = dem.Prediction.from_tags(panel.types, 2 * gold, panel.offsets)
     panel = Panel.of({**panel.members, "right": right}, (), io=True)
     combiner = make_combiner("dem", {"min_cases": 100}).fit(panel, gold)
-    assert combiner.describe().startswith("right = O")
+    assert combiner.describe().startswith("right = O") and "only follows right" in combiner.note()
     assert tally(right, combiner.predict(panel), "token").f1 == 1
 
 
@@ -94,7 +94,7 @@ def test_candidates_are_the_labels_that_some_member_considers():
         name: dem.Prediction.from_confidences(text, ["O", "X", "Y"], rows) for name, rows in sure.items()
     }
     panel = Panel.of(members, (), io=True)
-    candidates = Candidates.of(panel)
+    candidates = LabelRows.of(panel)
     assert (candidates.tokens.tolist(), candidates.labels.tolist()) == ([1, 1, 2], [1, 2, 2])
     own_then_o = [[0.8, 0.6, 0.2, 0.1], [0, 0.3, 0.2, 0.1], [0.5, 0, 0.5, 1]]
     assert np.allclose(candidates.table[:, :4], own_then_o)
@@ -116,20 +116,20 @@ def test_dem_plus_copes_with_members_that_consider_nothing(io, fitted_on):
 def test_rare_types_count_more_up_to_a_limit():
     gold = np.repeat([0, 1, 2, 3], [9000, 1600, 100, 1])
     panel, _ = simulated(len(gold))
-    assert rarity_weights(panel, gold, 0.25).tolist() == [1, 2, 3]
-    assert rarity_weights(panel, gold, 0).tolist() == [1, 1, 1]
-    assert (rarity_weights(Panel.of(panel.members, (), io=False), gold, 0.25) == 1).all()
+    assert Lesson(panel, gold, False).rarity_weights(0.25).tolist() == [1, 2, 3]
+    assert Lesson(panel, gold, False).rarity_weights(0).tolist() == [1, 1, 1]
+    assert (Lesson(Panel.of(panel.members, (), io=False), gold, False).rarity_weights(0.25) == 1).all()
 
 
 def test_dem_plus_leans_less_when_fitted_on_the_text_to_come():
     panel, gold = simulated(4000)
     leaning, level = (make_combiner("dem-plus", {"lean": lean}).fit(panel, gold) for lean in (True, False))
-    held_out_f1 = 2 * level.o_weight_ / (1 + level.o_weight_)
+    held_out_f1 = 2 * level.point_.o_weight / (1 + level.point_.o_weight)
     new, truth = simulated(4000, seed=1)
     wanted = dem.Prediction.from_tags(new.types, 2 * truth, new.offsets)
     assert held_out_f1 == pytest.approx(tally(wanted, level.predict(new), "token").f1, abs=0.02)
-    assert leaning.o_weight_ < level.o_weight_
-    assert leaning.type_weights_.max() > level.type_weights_.max() > 1
+    assert leaning.point_.o_weight < level.point_.o_weight
+    assert leaning.point_.type_weights.max() > level.point_.type_weights.max() > 1
 
 
 def test_thinned_rows_keep_each_labels_weight():
@@ -189,7 +189,7 @@ def test_folds_that_repeat_their_names_also_get_members_that_saw_fewer(tmp_path)
             (dem.Span(5, 6, "X"),),
         )
 
-    repeating = dem.Corpus("repeating", tuple(sentence(n % 2100) for n in range(6300)))
+    repeating = dem.Corpus("repeating", tuple(sentence(n % 2100) for n in range(6300)), io=True)
     rest, fold = contiguous_folds(repeating, 3)[0]
     assert len(sharing_few_names(rest, fold)) == len(rest) // 4
     fresh = dem.Corpus("fresh", tuple(map(sentence, range(5000, 5100))))
@@ -241,7 +241,7 @@ class Remembering(dem.Learner):
 def test_a_twin_builds_on_its_learner_and_neither_sees_the_text_that_it_tags():
     def corpus(prefix, numbers):
         named = (dem.Sentence(("in", f"{prefix}{n}"), (dem.Span(1, 2, "X"),)) for n in numbers)
-        return dem.Corpus(prefix, tuple(named))
+        return dem.Corpus(prefix, tuple(named), io=True)
 
     def found(train):
         test = dem.Corpus(
@@ -258,7 +258,7 @@ def test_a_twin_builds_on_its_learner_and_neither_sees_the_text_that_it_tags():
 
 def test_the_best_pools_layer_goes_with_its_encoder():
     def settings(**given):
-        return pool_members("best", {"transformer": given})[-2].settings
+        return pool_members("best", {"transformer": given}, arabic=True)[-2].settings
 
     assert (
         settings()
@@ -322,13 +322,13 @@ def test_suggestions_are_the_books_own_sentences_and_can_be_adapted_to(command, 
         s.tokens for s in chosen
     ]
     command("train", "--train", "sample", "--adapt", out, "--out", "adapted.dem")
-    assert "svm@adapt" in dem.load("adapted.dem").members
+    assert dem.load("adapted.dem").info["data"]["adapt"]["sentences"] == 30
 
 
 def test_entity_confidences_are_calibrated_on_like_text(data):
     run = dem.run("jnlpba:dev[:50%]", "jnlpba:dev[50%:]", learners="svm,dt", ensembles="dem", jobs=1)
     found = run.systems["dem"].prediction
-    confidences = run.model.ensemble.calibration.confidences(run.panel, found)
+    confidences = run.model.ensemble.confidences(run.panel, found)
     right = np.array(
         [span in s.spans for s, spans in zip(run.test, found.spans(), strict=True) for span in spans]
     )

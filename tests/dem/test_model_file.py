@@ -94,7 +94,7 @@ def test_a_file_cannot_choose_what_is_imported(saved, tmp_path, monkeypatch):
     edits = [
         lambda model: model["members"]["crf"].update(kind="planted:X"),
         lambda model: model["ensembles"]["vote"].update(kind="planted:X"),
-        lambda model: model["ensembles"].update({"planted:X": {"settings": {}}}),
+        lambda model: model["ensembles"].update({"planted:X": {"settings": {}, "state": {}}}),
         lambda model: model["ensembles"]["dem"]["settings"].update(predictors=[{"kind": "planted:X"}]),
         lambda model: model["ensembles"]["dem"]["settings"].update(predictors=["planted:X"]),
     ]
