@@ -33,7 +33,7 @@ def excerpts(books: Sequence[Path]) -> Iterator[Passage]:
             counted = record["start"]
             text = whole[record["start"] : record["end"]]
             names = tuple(Entity(start, end, label, text[start:end]) for start, end, label in record["names"])
-            yield Passage(text, names, str(book), line_number)
+            yield Passage(text, names, str(book), line_number, record["start"])
 
 
 def _sentences(excerpt: Passage) -> Iterator[Sentence]:

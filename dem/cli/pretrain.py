@@ -15,8 +15,9 @@ from dem.tagging.sources import find_sources
 
 _CARD = """# An encoder for dem
 
-Made by `dem pretrain` from {words:,} words in {files:,} files, whose terms it may inherit. It has seen no label.
-It took {steps:,} steps ({passes:g} passes, seed {seed}), and its last loss was {loss:.2f}.
+Made by `dem pretrain` from {words:,} words in {files:,} files, whose terms it may inherit.
+It has seen no label. It took {steps:,} steps ({passes:g} passes, seed {seed}),
+and its last loss was {loss:.2f}.
 """
 
 

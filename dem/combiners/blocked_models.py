@@ -12,8 +12,8 @@ from dem.combiners.blocked_forest import BlockedRows
 from dem.learners.threads import one_thread
 
 _STEPS, _ROWS_A_STEP = 3000, 256  # for a network, however many rows there are
-_PRIOR = 20.0  # the weight of a network's penalty, in rows
-_MOST_PASSES = 150
+_PRIOR = 20.0  # the weight of a network's penalty, in rows; less where there are few
+_MOST_PASSES = 100
 
 
 def fit_models(rows: BlockedRows, hidden: int, random: np.random.Generator) -> tuple[dict[str, Any], NDArray]:
@@ -62,11 +62,11 @@ def _fitted(
         return [[np.zeros((table.shape[1], classes), np.float32), bias]]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         if hidden:
-            size = min(_ROWS_A_STEP, len(table))
+            size = int(np.clip(len(table) // 8, 1, _ROWS_A_STEP))
             passes = int(np.clip(_STEPS * size / len(table), 4, _MOST_PASSES))
             network = MLPClassifier(
                 (hidden,),
-                alpha=_PRIOR * size / len(table),
+                alpha=min(_PRIOR, len(table) ** 0.5 / 4) * size / len(table),
                 batch_size=size,
                 max_iter=passes,
                 n_iter_no_change=passes,

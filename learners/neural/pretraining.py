@@ -46,10 +46,9 @@ def pretrained(paragraphs: Iterable[Sequence[str]], **settings: Any) -> tuple[Pr
     ids = np.concatenate(
         [np.array(tokenizer.encode(line, add_special_tokens=False).ids, np.int32) for line in lines]
     )
-    opens_word = np.array(
-        [tokenizer.id_to_token(i).startswith("▁") for i in range(tokenizer.get_vocab_size())]
-    )
-    config = {**shipped().config, "vocab_size": tokenizer.get_vocab_size()}
+    vocabulary = tokenizer.get_vocab()
+    opens_word = np.array([piece.startswith("▁") for piece in sorted(vocabulary, key=vocabulary.__getitem__)])
+    config = {**shipped().config, "vocab_size": len(vocabulary)}
     with quiet_transformers() as transformers, torch.random.fork_rng(devices=[]):
         torch.manual_seed(recipe.seed)
         network = _MaskedWords(transformers.ModernBertModel(transformers.ModernBertConfig(**config)).float())
