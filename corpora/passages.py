@@ -25,6 +25,16 @@ Losses = Counter[str]  # what a format couldn't hold, by the rule that was appli
 Cut = Callable[[str], int]  # where to end the first piece of an overlong paragraph
 
 
+class Identity(NamedTuple):
+    """Who or what a name stands for, by the user's corrections or a gazetteer."""
+
+    name: str  # its heading in the index
+    id: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    candidates: tuple[str, ...] = ()  # if the gazetteer has several places of this name
+
+
 class Entity(NamedTuple):
     """A name over the characters from `start` up to, but not including, `end`."""
 
@@ -35,6 +45,8 @@ class Entity(NamedTuple):
     confidence: float | None = None
     volume: int | str | None = None
     page: int | str | None = None  # text for a label such as 23A or xii
+    section: str = ""  # the heading of its section or biography
+    identity: Identity | None = None
 
 
 class PageEnd(NamedTuple):
@@ -78,12 +90,15 @@ class Passage:
         return [self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)], edges
 
     def entity(self, start: int, end: int, label: str, confidence: float | None = None) -> Entity:
-        """With its text, less any markup, and the page on which it begins."""
+        """With its text, less any markup, its section and the page on which it begins."""
         text = self.text[start:end] if self.masked is None else " ".join(self.masked[start:end].split())
-        for position, volume, page in self.pages:
-            if position > start:
-                return Entity(start, end, label, text, confidence, volume, page)
-        return Entity(start, end, label, text, confidence)
+        return Entity(start, end, label, text, confidence, *self.page_at(start), self.section)
+
+    def page_at(self, position: int) -> Page:
+        for end, volume, page in self.pages:
+            if end > position:
+                return volume, page
+        return NO_PAGE
 
     def entity_lines(self) -> Iterator[int]:
         """The line of its file on which each entity begins."""

@@ -11,6 +11,8 @@ from .api.outcome import Run as Run
 from .api.run import run as run
 from .api.score import score as score
 from .api.suggest import suggest as suggest
+from .api.tag_book import TaggedBook as TaggedBook
+from .api.tag_book import tag_book as tag_book
 from .api.train import train as train
 from .combiners.base import Combiner as Combiner
 from .corpora.errors import DemError as DemError
@@ -19,6 +21,7 @@ from .corpora.model import Corpus as Corpus
 from .corpora.model import Sentence as Sentence
 from .corpora.model import Span as Span
 from .corpora.passages import Entity as Entity
+from .corpora.passages import Identity as Identity
 from .corpora.passages import Passage as Passage
 from .experiments.analysis.result import Analysis as Analysis
 from .experiments.grid.summary import Experiment as Experiment
@@ -33,4 +36,6 @@ from .models.model import Model as Model
 from .models.model import load as load
 from .predictors.base import Predictor as Predictor
 from .tagging.explaining import Explanation as Explanation
+from .tagging.index import IndexEntry as IndexEntry
+from .tagging.network import Network as Network
 from .trees.c45 import C45Classifier as C45Classifier

@@ -1,17 +1,20 @@
-"""Which letters at the front of a name are a conjunction or a preposition, judged by the text's own names."""
+"""Which letters at the front of a name are a conjunction or a preposition, judged by the text itself."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import regex
 
 from dem.corpora.arabic.names import KINSHIP, name_form
 from dem.corpora.arabic.spelling import normalise
+from dem.corpora.arabic.usage import Usage
 from dem.corpora.grouping import grouped
 from dem.corpora.passages import Entity, Passage
 
 _PREFIXES = ("وب", "ول", "فب", "فل", "و", "ف", "ب", "ل", "ك")
+_RARE_PREFIXES = ("ف", "ك")  # more often a name's own first letter
 _NEVER_ALONE = KINSHIP | {"عبد"}
 _RARER = 10  # evidence this many times rarer than the word itself is taken for the model's error
 _LOOK_AHEAD = 3_000_000  # characters: more than most books
@@ -21,16 +24,41 @@ def name_words(name: str) -> list[str]:
     return [word for word in map(normalise, name.split()) if word]
 
 
+def is_inside_a_name(before: str, after: str) -> bool:
+    """Whether the gap between two words is, as that after أبو or before بن is."""
+    return normalise(before) in _NEVER_ALONE or normalise(after) == "بن"
+
+
 def after_letters(text: str, count: int) -> int:
     """Where the text goes on after this many letters and their marks."""
     found = regex.match(rf"(?:[^\p{{M}}\p{{Cf}}ـ][\p{{M}}\p{{Cf}}ـ]*){{{count}}}", text)
     return found.end() if found else 0
 
 
+class _Reading(NamedTuple):
+    prefix: str
+    base: str
+
+
+def _readings(word: str) -> Iterator[_Reading]:
+    """Each way to take a normal form for clitics and a base, longer prefixes first."""
+    for prefix in filter(word.startswith, _PREFIXES):
+        rest = word[len(prefix) :]
+        yield _Reading(prefix, rest)
+        if prefix[-1] == "ل" and rest[:1] == "ل":  # لل swallows the article's alif
+            yield _Reading(prefix, "ا" + rest)
+
+
+def _has_article(base: str) -> bool:
+    return len(base) > 4 and base.startswith("ال")
+
+
 class Clitics:
     """بكر begins with no preposition, and بمكة does: مكة occurs as a name, and كر doesn't."""
 
-    def __init__(self) -> None:
+    def __init__(self, known_names: Iterable[str] = ()) -> None:
+        self.usage = Usage()
+        self._known = {word for name in known_names for word in name_words(name)[:1]}
         self._seen = Counter[tuple[str, str]]()  # a type, and a word that opens a name or follows بن
         self._whole = Counter[tuple[str, str]]()  # words that follow بن or أبو, where a clitic is rare
 
@@ -42,23 +70,78 @@ class Clitics:
         for word in words[:1] + following:
             self._seen[label, word] += count
 
+    def read(self, passage: Passage) -> None:
+        self.usage.read(passage)
+        for entity in passage.entities:
+            self.see(entity.label, entity.text)
+
     def split(self, label: str, name: str) -> tuple[int, list[str]]:
         """How many letters are clitics, and the name's normal words without them."""
         words = name_words(name)
-        if not words or _RARER * self._whole[label, words[0]] > self._seen[label, words[0]]:
+        if not words or words[0] in self._known or self._is_mostly_whole(label, words[0]):
             return 0, words
         word = words[0]
-        for prefix in filter(word.startswith, _PREFIXES):
-            rest = word[len(prefix) :]
-            for base in (rest, "ا" + rest) if prefix[-1] == "ل" and rest[:1] == "ل" else (rest,):
-                if base in _NEVER_ALONE:
-                    is_name = len(words) > 1
-                else:
-                    is_known = _RARER * self._seen[label, base] >= max(1, self._seen[label, word])
-                    is_name = (len(base) > 2 and is_known) or (len(base) > 4 and base.startswith("ال"))
-                if is_name:
-                    return len(prefix), [base, *words[1:]]
+        by_names = self.leaving_a_name(label, words)
+        for reading in _readings(word):
+            if reading in by_names:
+                is_sound = self._outweighs_the_whole(label, word, reading)
+            else:
+                is_sound = self._is_shown_by_usage(label, word, reading)
+            if is_sound and self._treats_the_article_rightly(label, word, reading):
+                return len(reading.prefix), [reading.base, *words[1:]]
         return 0, words
+
+    def leaving_a_name(self, label: str, words: Sequence[str]) -> list[_Reading]:
+        """The readings of the first word whose base opens other names, or can only open a name."""
+        if not words or self._is_mostly_whole(label, words[0]):
+            return []
+
+        def opens_a_name(base: str) -> bool:
+            if base in _NEVER_ALONE:
+                return len(words) > 1
+            is_seen = _RARER * self._seen[label, base] >= max(1, self._seen[label, words[0]])
+            return (len(base) > 2 and is_seen) or _has_article(base)
+
+        return [reading for reading in _readings(words[0]) if opens_a_name(reading.base)]
+
+    def _is_mostly_whole(self, label: str, word: str) -> bool:
+        return _RARER * self._whole[label, word] > self._seen[label, word]
+
+    def _as_whole(self, word: str, prefix: str) -> int:
+        """The evidence against the prefix: in وبرقة, that for برقة counts too."""
+        return sum(self.usage.as_whole(word[start:]) for start in range(len(prefix)))
+
+    def _outweighs_the_whole(self, label: str, word: str, reading: _Reading) -> bool:
+        prefix, base = reading
+        if base in _NEVER_ALONE or _has_article(base):
+            return True
+        seen = self._seen[label, base]
+        if prefix in _RARE_PREFIXES and seen < 3 * self._seen[label, word]:
+            return False
+        return seen >= self._as_whole(word, prefix)
+
+    def _is_shown_by_usage(self, label: str, word: str, reading: _Reading) -> bool:
+        """For a name that is never found bare. Short bases are words by chance, as إبل is in بابل."""
+        prefix, base = reading
+        if prefix in _RARE_PREFIXES or self._as_whole(word, prefix) or word[len(prefix) - 1 :] in self._known:
+            return False
+        if prefix == "و" and word in self.usage.listed:
+            return len(base) > 2 or self._seen[label, base] > 0
+        if prefix == "ب" and word in self.usage.located:
+            return len(base) > 2
+        if base in self._known:
+            return len(base) > 2
+        is_accusative = base.endswith("ا") and self._seen[label, base[:-1]] > 0
+        return len(base) > 3 and (is_accusative or self.usage.count(base) > 0)
+
+    def _treats_the_article_rightly(self, label: str, word: str, reading: _Reading) -> bool:
+        """للرسول holds الرسول, and للبيد holds لبيد."""
+        rest = word[len(reading.prefix) :]
+        if not (reading.prefix.endswith("ل") and rest.startswith("ل")):
+            return True
+        if reading.base == rest:
+            return bool(self._whole[label, rest] or self.usage.as_genitive(rest) or rest in self._known)
+        return bool(self.usage.count(reading.base) or not self._seen[label, rest])
 
 
 def conjoined(names: Sequence[tuple[str, Sequence[str]]]) -> Iterator[tuple[int, int]]:
@@ -75,11 +158,15 @@ def conjoined(names: Sequence[tuple[str, Sequence[str]]]) -> Iterator[tuple[int,
     for number, index in doubtful:
         label, tokens = names[number]
         forms = list(map(name_form, tokens))
-        is_second = "بن" in forms[:index] and forms[index + 1 : index + 2] == [
-            "بن"
-        ]  # زيد بن عمرو وسعد بن مالك
-        if is_second or clitics.split(label, " ".join(tokens[index:]))[0]:
+        # As in زيد بن عمرو وسعد بن مالك.
+        is_second = "بن" in forms[:index] and forms[index + 1 : index + 2] == ["بن"]
+        if is_second or clitics.leaving_a_name(label, name_words(" ".join(tokens[index:]))):
             yield number, index
+
+
+def stretches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """As much of a stream as is read before its names are judged."""
+    return grouped(passages, lambda passage: len(passage.text), _LOOK_AHEAD)
 
 
 def without_clitics(passages: Iterable[Passage]) -> Iterator[Passage]:
@@ -92,7 +179,7 @@ def without_clitics(passages: Iterable[Passage]) -> Iterator[Passage]:
             entity._replace(start=entity.start + after_letters(entity.text, letters)) if letters else entity
         )
 
-    for group in grouped(passages, lambda passage: len(passage.text), _LOOK_AHEAD):
-        for (label, name), count in Counter(e[2:4] for passage in group for e in passage.entities).items():
-            clitics.see(label, name, count)
+    for group in stretches(passages):
+        for passage in group:
+            clitics.read(passage)
         yield from (passage.with_entities(map(moved, passage.entities)) for passage in group)

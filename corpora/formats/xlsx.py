@@ -3,7 +3,7 @@
 import datetime
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import IO, Any
@@ -16,10 +16,11 @@ from dem.corpora.labels import looks_like_tag
 
 MAX_ROWS = 1_048_576  # Excel's limits
 MAX_CELL = 32_767
+_LONGEST_LIST = 255  # characters
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
-_WIDE = ("text", "name", "spellings", "pages", "context")
+_WIDE = ("text", "name", "spellings", "pages", "context", "section", "candidates")
 _UNREADABLE = "\0"  # opens a cell whose text a spreadsheet has lost
 
 
@@ -85,14 +86,23 @@ def _text(cell: Any) -> str:
     return str(value)
 
 
-def write(rows: Iterable[Sequence[Any]], file: IO[bytes]) -> None:
-    """The first row is the header. Text is stored as text, so it is never a formula or a number."""
+def write(
+    rows: Iterable[Sequence[Any]],
+    file: IO[bytes],
+    right_to_left: bool = False,
+    choices: Mapping[str, Sequence[str]] | None = None,
+) -> None:
+    """The first row is the header. Text is stored as text, so it is never a formula or a number.
+
+    The columns that `choices` names get drop-down lists.
+    """
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"
+    sheet.sheet_view.rightToLeft = right_to_left
 
     def stored(value: Any) -> Any:
         if not isinstance(value, str):
@@ -110,7 +120,19 @@ def write(rows: Iterable[Sequence[Any]], file: IO[bytes]) -> None:
             if not count:
                 for column, name in zip("ABCDEFGHIJKL", row, strict=False):
                     sheet.column_dimensions[column].width = 40 if name in _WIDE else 12
+                    if choices and name in choices:
+                        _offer(sheet, column, choices[name])
             sheet.append(list(map(stored, row)))
     finally:
         sheet.close()
     book.save(file)
+
+
+def _offer(sheet: Any, column: str, values: Sequence[str]) -> None:
+    """Other values may still be typed. There is no list where Excel couldn't hold it."""
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    listed = ",".join(values)
+    if len(listed) <= _LONGEST_LIST and not re.search('[",]', "".join(values)):
+        cells = f"{column}2:{column}{MAX_ROWS}"
+        sheet.data_validations.append(DataValidation("list", f'"{listed}"', allow_blank=True, sqref=cells))

@@ -1,18 +1,42 @@
 """`dem.suggest`."""
 
 from os import PathLike
+from pathlib import Path
 
+from dem.corpora.errors import DemError
+from dem.corpora.files import atomic, check_new_file
+from dem.corpora.guard import guarding
 from dem.corpora.passages import Passage
 from dem.learners.settings import PositiveInt, check_value
 from dem.models.finding import text_passages
 from dem.models.model import Model, as_model
 from dem.tagging.suggesting import DEFAULT_SENTENCES, suggest_among
+from dem.tagging.suggestion_files import format_for, write_suggestions
 
 
 def suggest(
-    model: Model | str | PathLike[str], text: str, sentences: int = DEFAULT_SENTENCES
+    model: Model | str | PathLike[str],
+    text: str,
+    sentences: int = DEFAULT_SENTENCES,
+    *,
+    out: str | PathLike[str] | None = None,
+    force: bool = False,
 ) -> list[Passage]:
-    """The sentences most worth labelling, best first, each with its `text` and the model's `entities`."""
+    """The sentences most worth labelling, best first, each with its `text` and the model's `entities`.
+
+    `out` also writes them to a file for correcting, such as pages.html. It replaces none without `force`.
+    """
     check_value("sentences", sentences, PositiveInt)
     opened = as_model(model)
-    return suggest_among(opened, text_passages(opened, text), sentences)
+    path = None if out is None else Path(out)
+    kind = format_for(None, path)
+    with guarding(opened.inputs):
+        if path:
+            check_new_file(path, force)
+        chosen = suggest_among(opened, text_passages(opened, text), sentences)
+        if path and not chosen:
+            raise DemError("There is no text to write.")
+        if path:
+            with atomic(path) as draft, draft.open("wb") as file:
+                write_suggestions(chosen, opened.types, kind, path, file)
+    return [suggestion.sentence for suggestion in chosen]

@@ -9,15 +9,12 @@ from dem.cli.common import device_option, encoding_option, ensemble_option
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, showing_progress
 from dem.corpora.alignment import loss_notes
-from dem.corpora.detection import format_by_suffix
 from dem.corpora.errors import DemError
-from dem.corpora.passages import Losses, Passage
-from dem.corpora.writing import write_passages
+from dem.corpora.passages import Passage
 from dem.models.model import load
 from dem.tagging.sources import find_sources
 from dem.tagging.suggesting import DEFAULT_SENTENCES, suggest_among
-
-_FORMATS = ("doccano", "label-studio", "conll", "csv", "xlsx", "hf")
+from dem.tagging.suggestion_files import FORMATS, format_for, saved_name, write_suggestions
 
 
 @click.command()
@@ -26,7 +23,7 @@ _FORMATS = ("doccano", "label-studio", "conll", "csv", "xlsx", "hf")
 @click.option("--sentences", type=click.IntRange(1), default=DEFAULT_SENTENCES, show_default=True)
 @click.option(
     "--to",
-    type=click.Choice(_FORMATS, case_sensitive=False),
+    type=click.Choice(FORMATS, case_sensitive=False),
     help="[default: by the suffix of --out, else doccano]",
 )
 @click.option("--out", type=click.Path(path_type=Path), help="The file to write. [default: print]")
@@ -47,13 +44,10 @@ def command(
 ) -> None:
     """Pick the sentences most worth labelling, best first, and write them with the model's labels.
 
-    Correct them in an annotation tool or a spreadsheet, and give the result to --adapt.
+    Correct them in a browser (--out pages.html), a spreadsheet or an annotation tool, and give
+    the result to --adapt.
     """
-    to = to or (format_by_suffix(out) if out and out.suffix else "doccano")
-    if to not in _FORMATS:
-        raise DemError(
-            f"The suffix of {out} names no format for labelling. Give --to: {', '.join(_FORMATS)}."
-        )
+    to = format_for(to, out)
     left_out: list[str] = []
     sources = find_sources(inputs, None, encoding, left_out)
     check_output(out, to, force)
@@ -69,12 +63,13 @@ def command(
         chosen = suggest_among(model, passages(), sentences)
     if not chosen:
         raise DemError(f"There is no text in {', '.join(inputs)}.")
-    losses = Losses()
     with opened(out) as file:
-        write_passages(chosen, to, file, losses)
+        losses = write_suggestions(chosen, model.types, to, out, file)
     screen = console(stderr=True)
     screen.print(
         f"Chose {len(chosen):,} sentences{f' and wrote {out}' if out else ''}. Their labels are the model's."
     )
+    if to == "html":
+        screen.print(f"Correct them in a browser. The page saves {saved_name(out)}, for --adapt.")
     for note in (*left_out, *loss_notes(losses)):
         screen.print(note)

@@ -2,9 +2,11 @@
 
 import os
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -14,13 +16,15 @@ from dem.cli.common import device_option, ensemble_option, reading_options, work
 from dem.cli.destination import check_output, opened
 from dem.cli.display import console, showing_progress
 from dem.corpora.alignment import loss_notes, relabelled
-from dem.corpora.detection import format_by_suffix
+from dem.corpora.detection import format_of
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic
 from dem.corpora.passages import Losses, Passage
 from dem.experiments.execution.workers import Workers, silent
 from dem.models.model import load
-from dem.tagging.outputs import INDEX_FORMATS, SUFFIXES, OutputFormat
+from dem.tagging.identifying import Identifier, sure_enough
+from dem.tagging.network import UNITS
+from dem.tagging.outputs import ONE_BOOK_FORMATS, SUFFIXES, OutputFormat, format_for
 from dem.tagging.sources import KINDS, Source, find_sources
 from dem.tagging.streaming import StreamTagger
 
@@ -38,6 +42,12 @@ from dem.tagging.streaming import StreamTagger
 @click.option("--force", is_flag=True, help="Replace output files that exist.")
 @click.option("--from", "kind", type=click.Choice(KINDS, case_sensitive=False), help="[default: detected]")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave out less sure names.")
+@click.option(
+    "--names", type=click.Path(path_type=Path), help="Your corrections: an edited copy of the index."
+)
+@click.option("--places", metavar="thurayya|FILE", help="Locate places by this gazetteer, table or GeoJSON.")
+@click.option("--by", type=click.Choice(UNITS), help="What joins two names in graphml. [default: biography]")
+@click.option("--nodes", metavar="A,B", help="The types of graphml's nodes. [default: people]")
 @ensemble_option
 @reading_options
 @device_option
@@ -51,6 +61,10 @@ def command(
     force: bool,
     kind: str | None,
     min_confidence: float,
+    names: Path | None,
+    places: str | None,
+    by: str | None,
+    nodes: str | None,
     ensemble: str | None,
     mapping: dict[str, str],
     encoding: str,
@@ -70,9 +84,9 @@ def command(
     path = Path(out) if out and out != "-" else None
     several = len(sources) > 1 or any(Path(name).is_dir() for name in inputs)
     folder = path if path and _is_folder(str(out), several and not index) else None
-    to = _format(to, None if folder else path, index)
-    if to == "markdown" and len(sources) > 1 and not folder:
-        raise DemError("mARkdown is written one file a book. Name a folder, as in --out tagged/")
+    to = format_for(to, None if folder else path, index)
+    if (by or nodes) and to != "graphml":
+        raise DemError("--by and --nodes are for a network. Give --to graphml.")
     targets = _targets(sources, folder, to) if folder else {}
     for target in targets.values() if folder else [path]:
         check_output(target, to, force)
@@ -82,22 +96,35 @@ def command(
     types = list(
         dict.fromkeys(mapping.get(label, label) for label in model.types if mapping.get(label) != "O")
     )
-    output = OutputFormat(to, index, types, model_file.name, encoding)
+    identifier = Identifier(types, names, places)
+    output = OutputFormat(
+        to, index, identifier, model_file.name, by or UNITS[0], nodes.split(",") if nodes else ()
+    )
+    output.check(sources[:1] if folder else sources)
     tagger = StreamTagger(model, Workers(jobs, threads, scheduler), device)
     counts, losses = Counter[str](), Losses()
-    with showing_progress() as progress:
+
+    def finished(tagged: Iterable[tuple[Source, Passage]]) -> Iterator[Passage]:
+        passages = (relabelled(passage, mapping) if mapping else passage for _, passage in tagged)
+        for passage in identifier.identified(sure_enough(passages, min_confidence)):
+            counts.update(entity.label for entity in passage.entities)
+            yield passage
+
+    with showing_progress() as progress, ExitStack() as stack:
+        if to == "tei":
+            sources = [stack.enter_context(_as_a_file(source)) for source in sources]
         is_quiet = path is None and sys.stdout.isatty()
-        with closing(tagger.tag(sources, silent if is_quiet else progress)) as found:
-            tagged = _sure_enough(found, min_confidence, mapping, counts)
-            if folder:
-                _write_each(tagged, folder, targets, output, losses)
-            else:
-                with opened(path) as file:
-                    output.write((passage for _, passage in tagged), file, losses)
+        found = stack.enter_context(closing(tagger.tag(sources, silent if is_quiet else progress)))
+        if folder:
+            books = ((source, finished(own)) for source, own in groupby(found, key=lambda item: item[0]))
+            _write_each(books, folder, dict(zip(sources, targets.values(), strict=True)), output, losses)
+        else:
+            with opened(path) as file:
+                output.write(finished(found), sources[0], file, losses)
     screen = console(stderr=True)
     by_type = ", ".join(f"{count:,} {label}" for label, count in counts.most_common())
     screen.print(f"Found {counts.total():,} names{f' ({by_type})' if counts else ''}.")
-    for note in (*left_out, *loss_notes(losses), *([f"Wrote {path}."] if path else [])):
+    for note in (*left_out, *identifier.notes(), *loss_notes(losses), *([f"Wrote {path}."] if path else [])):
         screen.print(note)
 
 
@@ -105,16 +132,16 @@ def _is_folder(out: str, several: bool) -> bool:
     return Path(out).is_dir() or out.endswith(("/", os.sep)) or (several and not Path(out).suffix)
 
 
-def _format(to: str | None, file: Path | None, index: bool) -> str:
-    if not to and file:
-        suffix = file.suffix.lower()
-        to = {".jsonl": "jsonl", ".html": "html", ".htm": "html"}.get(suffix) or format_by_suffix(file)
-        if suffix and not to:
-            raise DemError(f"The suffix of {file} names no format. Give --to: {', '.join(SUFFIXES)}.")
-    to = to or ("csv" if index else "jsonl")
-    if index and to not in INDEX_FORMATS:
-        raise DemError(f"An index can't be written as {to}. Give --to: {', '.join(INDEX_FORMATS)}.")
-    return to
+@contextmanager
+def _as_a_file(source: Source) -> Iterator[Source]:
+    """TEI is read a second time to put its names in, which a pipe doesn't allow."""
+    if source.path and source.path.is_file():
+        yield source
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / "input"
+        copy.write_bytes(source.path.read_bytes() if source.path else sys.stdin.buffer.read())
+        yield replace(source, path=copy, kind=source.kind or format_of(copy, source.encoding))
 
 
 def _targets(sources: Sequence[Source], folder: Path, to: str) -> dict[Source, Path]:
@@ -122,27 +149,14 @@ def _targets(sources: Sequence[Source], folder: Path, to: str) -> dict[Source, P
     owners: dict[Path, Source] = {}
     for source in sources:
         name = source.name if source.in_folder else Path(source.name).name
-        target = folder / (name if to == source.kind == "markdown" else name + SUFFIXES[to])
+        target = folder / (name if to == source.kind and to in ONE_BOOK_FORMATS else name + SUFFIXES[to])
         if owners.setdefault(target, source) != source:
             raise DemError(f"{owners[target].path} and {source.path} would both be written to {target}.")
     return {source: target for target, source in owners.items()}
 
 
-def _sure_enough(
-    tagged: Iterable[tuple[Source, Passage]], least: float, mapping: dict[str, str], counts: Counter[str]
-) -> Iterator[tuple[Source, Passage]]:
-    for source, passage in tagged:
-        if mapping:
-            passage = relabelled(passage, mapping)
-        if least:
-            passage = passage.with_entities(e for e in passage.entities if (e.confidence or 0) >= least)
-        for entity in passage.entities:
-            counts[entity.label] += 1
-        yield source, passage
-
-
 def _write_each(
-    tagged: Iterable[tuple[Source, Passage]],
+    books: Iterable[tuple[Source, Iterable[Passage]]],
     folder: Path,
     targets: dict[Source, Path],
     output: OutputFormat,
@@ -151,7 +165,7 @@ def _write_each(
     """No file appears until all are written."""
     with ExitStack() as drafts:
         new_folder = None if folder.exists() else drafts.enter_context(atomic(folder))
-        for source, own in groupby(tagged, key=lambda item: item[0]):
+        for source, passages in books:
             target = targets[source]
             draft = (
                 new_folder / target.relative_to(folder)
@@ -160,4 +174,4 @@ def _write_each(
             )
             draft.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
-                output.write((passage for _, passage in own), file, losses)
+                output.write(passages, source, file, losses)

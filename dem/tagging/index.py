@@ -1,24 +1,23 @@
 """An index of names: the spellings and clitic forms of each together, with counts and places."""
 
 from array import array
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePath
 from statistics import fmean
 from typing import NamedTuple
 
-from dem.corpora.arabic.clitics import Clitics, after_letters, name_words
-from dem.corpora.arabic.names import NOMINATIVES, name_form
-from dem.corpora.arabic.spelling import normalise, undiacritised
-from dem.corpora.meanings import PERSON, meaning_of
-from dem.corpora.passages import Passage
+from dem.corpora.arabic.headings import Headings, name_key, spelling_of
+from dem.corpora.arabic.spelling import normalise
+from dem.corpora.passages import Identity, Passage
 
 
 class Place(NamedTuple):
     source: str
     volume: int | str | None
     page: int | str | None
-    line: int | None  # only where there is no page
+    line: int | None = None  # only where there is no page
 
     def __str__(self) -> str:
         if self.page is None:
@@ -28,12 +27,19 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class IndexEntry:
+    """One name of one type. The last four fields come from a gazetteer or the user's corrections."""
+
     name: str
     label: str
     count: int
     confidence: float  # the mean
     spellings: dict[str, int]  # commonest first
-    places: dict[Place, int]  # in order, each with the number of its first mention
+    places: dict[Place, int] = field(repr=False)  # in order, each with the number of its first mention
+    mentions: list[int] = field(repr=False)  # numbered from 0 through the text
+    id: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    candidates: tuple[str, ...] = ()
 
     def places_by_source(self) -> dict[str, list[Place]]:
         by_source = defaultdict(list)
@@ -42,13 +48,27 @@ class IndexEntry:
         return by_source
 
 
+class _Form(NamedTuple):
+    label: str
+    spelling: str
+    identity: Identity | None
+
+
+def title_of(passage: Passage) -> str:
+    """Of its book, or else its file's name without the folders."""
+    return passage.title or PurePath(passage.source).name
+
+
 class Index:
     """Mentions are numbered from 0 as they are added."""
 
-    def __init__(self) -> None:
-        self._mentions: dict[tuple[str, str], array] = defaultdict(lambda: array("L"))
+    def __init__(self, passages: Iterable[Passage] = ()) -> None:
+        self._headings = Headings()
+        self._mentions: dict[_Form, array] = defaultdict(lambda: array("L"))
         self._places: list[Place] = []
         self._confidences = array("f")
+        for passage in passages:
+            self.add(passage)
 
     def __len__(self) -> int:
         return len(self._places)
@@ -58,54 +78,46 @@ class Index:
         return bool(self._places) and self._places[0].source != self._places[-1].source
 
     def add(self, passage: Passage) -> None:
+        self._headings.read(passage)
         places = self._places
         for entity, line in zip(passage.entities, passage.entity_lines(), strict=True):
-            self._mentions[entity.label, " ".join(entity.text.split())].append(len(places))
+            self._mentions[_Form(entity.label, spelling_of(entity.text), entity.identity)].append(len(places))
             place = Place(passage.source, entity.volume, entity.page, line if entity.page is None else None)
             places.append(places[-1] if places and places[-1] == place else place)
             self._confidences.append(entity.confidence or 0)
 
-    def entries(self) -> Iterator[IndexEntry]:
-        """By type, then alphabetically without the article."""
-        groups = self._groups()
-        names = {key: self._headword(key[0], forms) for key, forms in groups.items()}
-        for key in sorted(groups, key=lambda key: (key[0], normalise(names[key]).removeprefix("ال"), key)):
-            label = key[0]
-            counts = {spelling: len(self._mentions[label, spelling]) for spelling in groups[key]}
-            mentions = sorted(number for spelling in counts for number in self._mentions[label, spelling])
-            places: dict[Place, int] = {}
-            for number in mentions:
-                places.setdefault(self._places[number], number)
-            confidence = round(fmean([self._confidences[number] for number in mentions]), 3)
-            spellings = dict(sorted(counts.items(), key=lambda item: -item[1]))
-            yield IndexEntry(names[key], label, len(mentions), confidence, spellings, places)
+    def entries(self) -> list[IndexEntry]:
+        """By type, then alphabetically without the article. Names with one identifier share an entry."""
+        filed = self._headings.filed()
+        identities = {form: form.identity or Identity(filed[form[:2]]) for form in self._mentions}
+        ids = {(form.label, name_key(one.name)): one.id for form, one in identities.items() if one.id}
+        groups: dict[tuple[str, str], list[_Form]] = defaultdict(list)
+        for form, identity in identities.items():
+            key = name_key(identity.name)
+            groups[form.label, identity.id or ids.get((form.label, key)) or key].append(form)
+        entries = [self._entry(forms, identities) for forms in groups.values()]
+        return sorted(entries, key=lambda e: (e.label, normalise(e.name).removeprefix("ال"), e.name))
 
-    def _groups(self) -> dict[tuple[str, str], dict[str, str]]:
-        """For each type and normal name: its spellings, each with what it is without clitics."""
-        clitics = Clitics()
-        for (label, spelling), mentions in self._mentions.items():
-            clitics.see(label, spelling, len(mentions))
-        groups: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
-        for label, spelling in self._mentions:
-            letters, words = clitics.split(label, spelling)
-            bare = spelling[after_letters(spelling, letters) :] if letters else spelling
-            if letters and words[:1] != name_words(bare)[:1]:  # لل swallows the article's alif
-                bare = "ا" + bare
-            groups[label, "".join(map(name_form, words)) or spelling][spelling] = bare
-        for label, name in [key for key in groups if key[1].endswith("ا") and len(key[1]) > 3]:
-            # The accusative: زيدا is زيد, and عمرا is عمرو.
-            plain = (label, "عمرو" if name == "عمرا" else name[:-1])
-            if plain in groups and meaning_of(label) == PERSON:
-                groups[plain] |= dict.fromkeys(groups.pop((label, name)), "")
-        return groups
+    def _entry(self, forms: list[_Form], identities: dict[_Form, Identity]) -> IndexEntry:
+        spellings = Counter[str]()
+        for form in forms:
+            spellings[form.spelling] += len(self._mentions[form])
+        mentions = sorted(number for form in forms for number in self._mentions[form])
+        places: dict[Place, int] = {}
+        for number in mentions:
+            places.setdefault(self._places[number], number)
+        confidence = round(fmean([self._confidences[number] for number in mentions]), 3)
 
-    def _headword(self, label: str, forms: dict[str, str]) -> str:
-        """The commonest spelling without clitics, in the nominative."""
-        counts: dict[str, int] = defaultdict(int)
-        for spelling, bare in forms.items():
-            if bare:
-                counts[undiacritised(bare).strip() or bare] += len(self._mentions[label, spelling])
-        first, *rest = max(counts, key=counts.__getitem__).split()
-        if rest and name_form(rest[0]) != "بن":  # أبي بن كعب is Ubayy
-            first = NOMINATIVES.get(normalise(first), first)
-        return " ".join([first, *rest])
+        def standing(form: _Form) -> tuple[bool, bool, int]:
+            return bool(identities[form].id), form.identity is not None, len(self._mentions[form])
+
+        name, *located = identities[max(forms, key=standing)]
+        counts = dict(spellings.most_common())
+        return IndexEntry(name, forms[0].label, len(mentions), confidence, counts, places, mentions, *located)
+
+
+def entry_numbers(entries: Iterable[IndexEntry]) -> dict[int, int]:
+    """For each mention, in order, the position of its entry."""
+    return dict(
+        sorted((mention, number) for number, entry in enumerate(entries) for mention in entry.mentions)
+    )

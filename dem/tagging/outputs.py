@@ -2,16 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any
 
 from dem.corpora.arabic.clitics import without_clitics
-from dem.corpora.formats import label_studio, markdown
+from dem.corpora.detection import format_by_suffix
+from dem.corpora.errors import DemError
+from dem.corpora.formats import label_studio, markdown, xlsx
 from dem.corpora.formats.records import extra_fields, json_line
-from dem.corpora.grouping import grouped
 from dem.corpora.passages import Entity, Losses, Passage
 from dem.corpora.writing import write_passages, write_rows, write_text
 from dem.tagging import reading_view
-from dem.tagging.index import Index, IndexEntry
+from dem.tagging.geojson import feature_collection
+from dem.tagging.identifying import Identifier
+from dem.tagging.index import Index
+from dem.tagging.index_table import (
+    IDENTITY_COLUMNS,
+    RULES,
+    identity_cells,
+    identity_fields,
+    index_records,
+    index_rows,
+)
+from dem.tagging.network import UNITS, graphml, network_of, node_types
+from dem.tagging.sources import Source
+from dem.tagging.tei_output import plain_tei
 
 SUFFIXES = {
     "jsonl": ".jsonl",
@@ -23,98 +38,127 @@ SUFFIXES = {
     "doccano": ".jsonl",
     "label-studio": ".json",
     "markdown": ".mARkdown",
+    "tei": ".xml",
+    "geojson": ".geojson",
+    "graphml": ".graphml",
 }
-INDEX_FORMATS = ("csv", "xlsx", "html", "jsonl")
+INDEX_FORMATS = ("csv", "xlsx", "html", "jsonl", "geojson")
+ONE_BOOK_FORMATS = {"markdown": "mARkdown", "tei": "TEI"}
+_BY_SUFFIX = {
+    **{SUFFIXES[kind]: kind for kind in ("jsonl", "html", "tei", "geojson", "graphml")},
+    ".htm": "html",
+    ".tei": "tei",
+}
+_MENTION_COLUMNS = (
+    *("text", "label", "confidence", "volume", "page", "context"),
+    *("source", "line", "start", "end", "section"),
+)
 _CONTEXT = 50  # characters on each side
-_LONGEST_CELL = 30_000  # spreadsheets hold little more
+
+
+def format_for(to: str | None, file: Path | None, index: bool) -> str:
+    if not to and file:
+        to = _BY_SUFFIX.get(file.suffix.lower()) or format_by_suffix(file)
+        if file.suffix and not to:
+            raise DemError(f"The suffix of {file} names no format. Give --to: {', '.join(SUFFIXES)}.")
+    to = to or ("csv" if index else "jsonl")
+    if to not in SUFFIXES:
+        raise DemError(f"There is no format {to!r}. Choose from {', '.join(SUFFIXES)}.")
+    if index and to not in INDEX_FORMATS:
+        raise DemError(f"An index can't be written as {to}. Give --to: {', '.join(INDEX_FORMATS)}.")
+    return to
 
 
 @dataclass(frozen=True)
 class OutputFormat:
     kind: str
     index: bool
-    types: Sequence[str]
-    model_name: str
-    encoding: str  # of the input, which mARkdown keeps
+    identifier: Identifier  # which the passages have been through
+    model_name: str = "dem"
+    by: str = UNITS[0]
+    nodes: Sequence[str] = ()
 
-    def write(self, passages: Iterable[Passage], file: IO[bytes], losses: Losses) -> None:
+    def check(self, sources: Sequence[Source]) -> None:
+        """That these can be written to one file."""
+        if self.kind in ONE_BOOK_FORMATS and len(sources) > 1:
+            name = ONE_BOOK_FORMATS[self.kind]
+            raise DemError(f"{name} is written one file a book. Name a folder, as in --out tagged/")
+        if self.kind == "geojson" and not self.identifier.is_wanted:
+            raise DemError("A map needs coordinates. Give --places thurayya, or your own table or GeoJSON.")
+        node_types(self.nodes, self.identifier.types)
+
+    def write(self, passages: Iterable[Passage], first: Source, file: IO[bytes], losses: Losses) -> None:
+        types, gazetteer = self.identifier.types, self.identifier.gazetteer
         match self.kind:
             case "html":
-                write_text(reading_view.page(passages, self.types, with_text=not self.index), file)
+                credit = gazetteer.credit if gazetteer else ""
+                write_text(reading_view.page(passages, types, not self.index, credit), file)
+            case "xlsx" if self.index:
+                xlsx.write(index_rows(Index(passages)), file, choices={"label": types, "rule": RULES})
             case "csv" | "xlsx":
-                rows = _index_rows(passages) if self.index else _entity_rows(passages)
+                rows = index_rows(Index(passages)) if self.index else self._entity_rows(passages)
                 write_rows(rows, self.kind, file, guarded=True)
             case "jsonl":
-                records = (
-                    map(_index_record, _indexed(passages).entries()) if self.index else _records(passages)
-                )
+                records = index_records(Index(passages)) if self.index else _records(passages)
                 write_text((json_line(record) + "\n" for record in records), file)
+            case "geojson":
+                write_text([json_line(feature_collection(Index(passages))), "\n"], file)
+            case "graphml":
+                write_text(graphml(network_of(passages, self.by, node_types(self.nodes, types))), file)
+            case "tei" if first.kind == "tei" and first.path:
+                from dem.tagging.tei_insertion import with_names  # lxml is slow to import
+
+                file.write(with_names(first.path, first.encoding, passages, losses))
+            case "tei":
+                write_text(plain_tei(passages), file)
             case "label-studio":
                 write_text(label_studio.write(passages, self.model_name), file)
             case "markdown":
-                write_text(markdown.write(without_clitics(passages), losses), file, self.encoding)
+                write_text(markdown.write(without_clitics(passages), losses), file, first.encoding)
             case _:
                 write_passages(passages, self.kind, file, losses)
+
+    def _entity_rows(self, passages: Iterable[Passage]) -> Iterator[Sequence[Any]]:
+        identity_columns = ("name", *IDENTITY_COLUMNS) if self.identifier.is_wanted else ()
+        yield [*_MENTION_COLUMNS, *identity_columns]
+        for passage in passages:
+            offset = passage.offset or 0
+            for entity, line in zip(passage.entities, passage.entity_lines(), strict=True):
+                start, end, label, text, confidence, volume, page, section, identity = entity
+                place = [passage.source, line, offset + start, offset + end, section]
+                row = [text, label, confidence, volume, page, _context(passage.prose, start, end), *place]
+                more = (
+                    [identity.name, *identity_cells(identity)] if identity else [None] * len(identity_columns)
+                )
+                yield row + more
 
 
 def _records(passages: Iterable[Passage]) -> Iterator[dict[str, Any]]:
     for passage in passages:
         if passage.prose.strip():
-            fields = Entity._fields if passage.masked or passage.pages else Entity._fields[:5]
             yield {
                 "source": passage.source,
                 "line": passage.line,
                 **({} if passage.offset is None else {"offset": passage.offset}),
                 **({"markup": "mARkdown"} if passage.masked else {}),
                 "text": passage.text if passage.offset is None else passage.text.rstrip("\r\n"),
-                "entities": [dict(zip(fields, entity, strict=False)) for entity in passage.entities],
+                "entities": [_entity_record(entity, passage) for entity in passage.entities],
                 **extra_fields(passage),
             }
 
 
-def _entity_rows(passages: Iterable[Passage]) -> Iterator[Sequence[Any]]:
-    yield ["text", "label", "confidence", "volume", "page", "context", "source", "line", "start", "end"]
-    for passage in passages:
-        offset = passage.offset or 0
-        for entity, line in zip(passage.entities, passage.entity_lines(), strict=True):
-            start, end, label, text, confidence, volume, page = entity
-            place = [passage.source, line, offset + start, offset + end]
-            yield [text, label, confidence, volume, page, _context(passage.prose, start, end), *place]
+def _entity_record(entity: Entity, passage: Passage) -> dict[str, Any]:
+    record = {field: getattr(entity, field) for field in ("start", "end", "label", "text", "confidence")}
+    if passage.masked or passage.pages:
+        record |= {"volume": entity.volume, "page": entity.page}
+    if passage.section_number:
+        record |= {"section": entity.section, "section_number": passage.section_number}
+    if entity.identity:
+        record |= {"name": entity.identity.name, **identity_fields(entity.identity)}
+    return record
 
 
 def _context(prose: str, start: int, end: int) -> str:
     """Without the word at either end that may have been cut."""
     words = prose[max(0, start - _CONTEXT) : end + _CONTEXT].split()
     return " ".join(words[start > _CONTEXT : len(words) - (end + _CONTEXT < len(prose))])
-
-
-def _indexed(passages: Iterable[Passage]) -> Index:
-    index = Index()
-    for passage in passages:
-        index.add(passage)
-    return index
-
-
-def _index_record(entry: IndexEntry) -> dict[str, Any]:
-    places = [{key: value for key, value in p._asdict().items() if value is not None} for p in entry.places]
-    return {**vars(entry), "places": places}
-
-
-def _index_rows(passages: Iterable[Passage]) -> Iterator[Sequence[Any]]:
-    """Pages too many for one cell go on in further rows, which have no count."""
-    index = _indexed(passages)
-    yield ["name", "label", "count", "confidence", "spellings", "pages"]
-    for entry in index.entries():
-        spellings = "; ".join(f"{spelling} ({count})" for spelling, count in entry.spellings.items())
-        cells: list[Any] = [entry.count, entry.confidence, spellings]
-        pages = _pages(entry, index.has_several_sources)
-        for group in grouped(pages, lambda page: len(page) + 2, _LONGEST_CELL):
-            yield [entry.name, entry.label, *cells, ", ".join(group)]
-            cells = [None] * 3
-
-
-def _pages(entry: IndexEntry, name_sources: bool) -> Iterator[str]:
-    # "p." keeps a spreadsheet from taking 1/12 for a date.
-    for source, (first, *others) in entry.places_by_source().items():
-        yield f"{f'{source}: ' if name_sources else ''}{'' if first.page is None else 'p. '}{first}"
-        yield from map(str, others)

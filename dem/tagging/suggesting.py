@@ -2,22 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from dem.corpora.arabic.clitics import is_inside_a_name
 from dem.corpora.passages import Passage
 from dem.learners.features import word_features
 from dem.learners.panel import Panel
+from dem.learners.tagset import is_inside
 from dem.models.deciding import Decision, decide
 from dem.models.finding import batches, found_in, with_entities
 from dem.models.model import Model
 from dem.predictors.token import mct
+from dem.tagging.index import Place, title_of
 
 DEFAULT_SENTENCES = 100
 _SENTENCE_COST = 10  # in tokens: what it costs an annotator to take in one more sentence
+_CONTEXT = 25  # words on each side
 
 
 def doubt_of(panel: Panel) -> NDArray:
@@ -45,13 +50,35 @@ def most_informative(sentences: Sequence[Sequence[str]], doubt: NDArray) -> Iter
             yield best
 
 
+class Suggestion(NamedTuple):
+    sentence: Passage  # without markup, and with the model's entities
+    book: str
+    page: str  # or its line, in words
+    before: str
+    after: str
+
+
 @dataclass(frozen=True, slots=True)
 class _Candidate:
     passage: Passage  # with its entities
     tokens: Sequence[str]
     edges: NDArray
 
-    def cut_out(self) -> Passage:
+    def suggestion(self, previous: "_Candidate | None", following: "_Candidate | None") -> Suggestion:
+        sentence, passage = self._cut_out(), self.passage
+        start, end = int(self.edges[0, 0]), int(self.edges[-1, 1])
+        volume, page = passage.page_at(start)
+        place = f"{'' if page is None else 'p. '}{Place('', volume, page, sentence.line)}"
+        before = f"{self._prose_of(previous)} {passage.prose[:start]}".rsplit(maxsplit=_CONTEXT)[-_CONTEXT:]
+        after = f"{passage.prose[end:]} {self._prose_of(following)}".split(maxsplit=_CONTEXT)[:_CONTEXT]
+        return Suggestion(sentence, title_of(passage), place, " ".join(before), " ".join(after))
+
+    def _prose_of(self, neighbour: "_Candidate | None") -> str:
+        """Of its paragraph, if that is another one of the same book."""
+        other = neighbour.passage if neighbour else self.passage
+        return other.prose if other is not self.passage and other.source == self.passage.source else ""
+
+    def _cut_out(self) -> Passage:
         passage, start, end = self.passage, int(self.edges[0, 0]), int(self.edges[-1, 1])
         entities = tuple(
             entity._replace(start=entity.start - start, end=entity.end - start)
@@ -65,15 +92,26 @@ class _Candidate:
         return replace(sentence, masked=passage.prose[start:end]).without_markup()
 
 
+def _breaks(decision: Decision) -> list[int]:
+    """Between its sentences. One that the length limit put inside a name moves to the name's end."""
+    tokens, inside = decision.tokens, is_inside(decision.prediction.tags)
+    paragraph_breaks = set(decision.offsets.tolist())
+    breaks = set()
+    for end in decision.panels[0].offsets.tolist():
+        while end not in paragraph_breaks and (inside[end] or is_inside_a_name(tokens[end - 1], tokens[end])):
+            end += 1
+        breaks.add(end)
+    return sorted(breaks)
+
+
 def _candidates(batch: Sequence[Passage], decision: Decision) -> Iterator[_Candidate]:
     tagged = with_entities(batch, found_in(decision))
-    for start, end in pairwise(decision.panels[0].offsets.tolist()):
-        if end > start:
-            passage = tagged[decision.prediction.sentence_of_token[start]]
-            yield _Candidate(passage, decision.tokens[start:end], decision.edges[start:end])
+    for start, end in pairwise(_breaks(decision)):
+        passage = tagged[decision.prediction.sentence_of_token[start]]
+        yield _Candidate(passage, decision.tokens[start:end], decision.edges[start:end])
 
 
-def suggest_among(model: Model, passages: Iterable[Passage], sentences: int) -> list[Passage]:
+def suggest_among(model: Model, passages: Iterable[Passage], sentences: int) -> list[Suggestion]:
     candidates: list[_Candidate] = []
     doubts = [np.zeros(0)]
     for batch in batches(passage for passage in passages if passage.prose.strip()):
@@ -81,4 +119,7 @@ def suggest_among(model: Model, passages: Iterable[Passage], sentences: int) -> 
         candidates += _candidates(batch, decision)
         doubts.append(doubt_of(decision.panels[0]))
     ranked = most_informative([candidate.tokens for candidate in candidates], np.concatenate(doubts))
-    return [candidates[index].cut_out() for _, index in zip(range(sentences), ranked, strict=False)]
+    padded = [None, *candidates, None]
+    return [
+        candidates[index].suggestion(padded[index], padded[index + 2]) for index in islice(ranked, sentences)
+    ]

@@ -1,0 +1,52 @@
+"""What a text's own words say about whether a letter at the front of one is a clitic."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from dem.corpora.arabic.spelling import normalise
+from dem.corpora.meanings import PLACE, meaning_of
+from dem.corpora.passages import Passage
+
+_WORD = re.compile("[\u0621-\u0652\u0670-\u06d3\ufb50-\ufdef\ufe70-\ufefc]+")
+# The word after one of these is in the genitive, and has no clitic.
+_GOVERNORS = frozenset(["الي", "من", "في", "عن", "اهل", "ارض", "بلاد", "صاحب", "فتح", "جبل", "بن", "ابن"])
+# A place after one of these needs a preposition.
+_HAPPENINGS = frozenset(["توفي", "مات", "ولد", "دفن", "سمع", "قتل", "اقام", "استشهد", "مولده", "وفاته"])
+
+
+class Usage:
+    """Words are asked for by their normal forms, once all the text has been read."""
+
+    def __init__(self) -> None:
+        self._words = Counter[str]()
+        self._governed = Counter[str]()
+        self.listed: set[str] = set()  # first words of names that directly follow a name of their type
+        self.located: set[str] = set()  # first words of places where something happens
+
+    def read(self, passage: Passage) -> None:
+        prose = passage.prose
+        words = list(map(normalise, _WORD.findall(prose)))
+        self._words.update(words)
+        self._governed.update(word for before, word in pairwise(words) if before in _GOVERNORS)
+        for before, entity in pairwise([None, *passage.entities]):
+            first = normalise(entity.text.partition(" ")[0])
+            if before and before.label == entity.label and not prose[before.end : entity.start].strip(" \n،"):
+                self.listed.add(first)
+            if first.startswith("ب") and meaning_of(entity.label) == PLACE:
+                verb = normalise("".join(prose[max(0, entity.start - 30) : entity.start].split()[-1:]))
+                if verb in _HAPPENINGS or verb[1:] in _HAPPENINGS:
+                    self.located.add(first)
+
+    def count(self, word: str) -> int:
+        return self._words[word]
+
+    def as_genitive(self, word: str) -> int:
+        return self._governed[word]
+
+    def as_whole(self, word: str) -> int:
+        """How often it stands where its first letter can't be a clitic, as in إلى برقة, ببرقة and الكلام."""
+        fronts = ["ال", "وال", "بال", "ب"]
+        if word.startswith(("و", "ف")):
+            fronts += ["و", "ل"]
+        return self._governed[word] + sum(self._words[front + word] for front in fronts)

@@ -1,0 +1,30 @@
+"""What the reading view and the page for correcting share."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from dem.corpora.arabic.spelling import is_arabic
+from dem.corpora.direction import direction_of
+from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
+from dem.corpora.templates import templates
+
+DOUBTFUL = 0.5
+_HUES = {PERSON: 42, PLACE: 150, GROUP: 215}
+
+
+def rendered(template: str, first_words: str, types: Sequence[str], **values: Any) -> Iterator[str]:
+    direction = direction_of(first_words)
+    environment = templates(Path(__file__).parent)
+    environment.filters["percent"] = "{:.0%}".format
+    stream = environment.get_template(template).stream(
+        direction=direction,
+        arabic=direction == "rtl" and is_arabic(first_words),
+        types=list(types),
+        hues=[_HUES.get(meaning_of(label), zlib.crc32(label.encode()) % 360) for label in types],
+        doubtful=DOUBTFUL,
+        **values,
+    )
+    stream.enable_buffering(1000)
+    return stream

@@ -1,0 +1,134 @@
+// The panels beside the text, and the card of the chosen name.
+const isWide = matchMedia("(min-width: 60rem)");
+const tabs = [...document.querySelectorAll("nav a")];
+let current = null; // a mark
+
+function openPanel(id) {
+  for (const tab of tabs) {
+    const isOpen = tab.hash === `#${id}`;
+    tab.setAttribute("aria-expanded", isOpen);
+    document.querySelector(tab.hash)?.classList.toggle("open", isOpen);
+  }
+}
+
+// Where the panel would cover the text, it makes way.
+const fitPanel = () => openPanel(isWide.matches ? (document.querySelector(".panel.open")?.id ?? "index") : null);
+
+const numberOf = (mark) => Number(mark.id.slice(1));
+
+// The mention before or after the current one, or -1.
+function neighbour(step) {
+  const number = numberOf(current);
+  const entry = entryOfMention[number];
+  if (step > 0) return entryOfMention.indexOf(entry, number + 1);
+  return number ? entryOfMention.lastIndexOf(entry, number - 1) : -1;
+}
+
+function pageInWords(mark) {
+  const [first, ...rest] = mark.dataset.page.split("/");
+  return rest.length ? `volume ${first}, page ${rest.join("/")}` : `page ${first}`;
+}
+
+function choose(mark) {
+  current?.classList.remove("current");
+  document.querySelector("#map .current")?.classList.remove("current");
+  current = mark;
+  byId("card").hidden = !mark;
+  if (!mark) return;
+  const number = numberOf(mark);
+  const entryNumber = entryOfMention[number];
+  const entry = entries[entryNumber];
+  const rank = entryOfMention.slice(0, number + 1).filter((other) => other === entryNumber).length;
+  const facts = [mark.title, mark.dataset.page && pageInWords(mark), `${rank} of ${entry.dataset.count}`];
+  mark.classList.add("current");
+  byId(`d${entryNumber}`)?.classList.add("current");
+  byId("card-name").textContent = entry.firstChild.textContent;
+  byId("card-facts").textContent = facts.filter(Boolean).join(" · ");
+  byId("previous").disabled = neighbour(-1) < 0;
+  byId("next").disabled = neighbour(1) < 0;
+}
+
+// The chunks around the target get their true heights only as they come into view, which may move it.
+function jumpTo(target) {
+  const isName = target.matches("mark");
+  fitPanel();
+  target.closest(".chunk").style.contentVisibility = "visible";
+  if (isName) choose(target);
+  const scroll = () => target.scrollIntoView({ block: isName ? "center" : "start" });
+  scroll();
+  requestAnimationFrame(() => requestAnimationFrame(scroll));
+  if (isName) target.focus({ preventScroll: true });
+}
+
+function step(direction) {
+  const number = current ? neighbour(direction) : -1;
+  if (number < 0) return;
+  history.replaceState(null, "", `#m${number}`);
+  jumpTo(byId(`m${number}`));
+}
+
+function showInIndex() {
+  if (!current) return;
+  const entry = entries[entryOfMention[numberOf(current)]];
+  byId("search").value = entry.firstChild.textContent;
+  byId("type").value = "";
+  openPanel("index");
+  listEntries();
+  entry.querySelector("a").focus();
+}
+
+function search() {
+  openPanel("index");
+  byId("search").select();
+  byId("search").focus();
+}
+
+function dismiss() {
+  const coversText = !isWide.matches && document.querySelector(".panel.open");
+  current?.focus({ preventScroll: true });
+  if (coversText) fitPanel();
+  else choose(null);
+}
+
+function followAddress() {
+  const target = byId(location.hash.slice(1));
+  if (target?.closest("main")) jumpTo(target);
+}
+
+document.addEventListener("click", (event) => {
+  const mark = event.target.closest("main mark");
+  const link = event.target.closest("a");
+  if (mark) choose(mark);
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const target = document.querySelector(link.getAttribute("href"));
+  if (target.matches(".panel")) {
+    openPanel(target.matches(".open") && !isWide.matches ? null : target.id);
+    target.focus({ preventScroll: true });
+  } else {
+    location.hash = target.id;
+    jumpTo(target);
+  }
+});
+
+// By the key's place, so that an Arabic keyboard works too.
+const KEYS = { KeyN: () => step(1), KeyP: () => step(-1), KeyI: showInIndex, Slash: search, Escape: dismiss };
+
+document.addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("#search, select") && event.code !== "Escape";
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("main mark") && ["Enter", " "].includes(event.key)) choose(event.target);
+  else if (event.code in KEYS) KEYS[event.code]();
+  else return;
+  event.preventDefault();
+});
+
+byId("previous").addEventListener("click", () => step(-1));
+byId("next").addEventListener("click", () => step(1));
+byId("in-index").addEventListener("click", showInIndex);
+byId("close").addEventListener("click", dismiss);
+isWide.addEventListener("change", fitPanel);
+addEventListener("hashchange", followAddress);
+for (const tab of tabs) tab.hidden = !document.querySelector(tab.hash);
+fitPanel();
+followAddress();

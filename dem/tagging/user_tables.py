@@ -1,0 +1,94 @@
+"""A user's table of names or places, read by the names of its columns."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import regex
+
+from dem.corpora.errors import DemError
+from dem.corpora.formats import csv, xlsx
+from dem.corpora.formats.columns import HEADER_REACH, Row, find_name
+from dem.corpora.guard import note_input
+
+ColumnNames = Mapping[str, Sequence[str]]  # ours, and what a header may call each
+
+NAME_COLUMNS: ColumnNames = {
+    "name": ("name", "toponym", "place", "title", "الاسم", "اسم"),
+    "spellings": ("spellings", "variants", "names", "aliases"),
+    "id": ("id", "identifier", "uri"),
+    "latitude": ("latitude", "lat"),
+    "longitude": ("longitude", "lon", "lng", "long"),
+}
+_GUARD = regex.compile(r"^'(?=[=+@-])")
+_SEPARATORS = regex.compile(r"[;؛،|\n]")
+
+
+@dataclass(frozen=True)
+class UserRow:
+    where: str  # its file and row, for messages
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def error(self, cause: str) -> DemError:
+        return DemError(f"{self.where}: {cause}.")
+
+    def listed(self, column: str) -> list[str]:
+        return [item.strip() for item in _SEPARATORS.split(self[column]) if item.strip()]
+
+    def coordinates(self) -> tuple[float, float] | tuple[None, None]:
+        """Latitude and longitude, if it has either."""
+        if not self["latitude"] and not self["longitude"]:
+            return None, None
+        return self._degrees("latitude", 90), self._degrees("longitude", 180)
+
+    def _degrees(self, column: str, limit: int) -> float:
+        try:
+            degrees = float(regex.sub("[,٫]", ".", self[column]))
+        except ValueError:
+            degrees = math.nan
+        if not abs(degrees) <= limit:
+            raise self.error(f"the {column} {self[column]!r} is not a number from -{limit} to {limit}")
+        return degrees
+
+
+def user_row(where: str, header: Sequence[str], cells: Sequence[str], names: ColumnNames) -> UserRow:
+    return _row(where, _positions(tuple(header), names), cells)
+
+
+def read_user_table(path: Path, names: ColumnNames) -> list[UserRow]:
+    """From CSV, TSV or the first sheet of a workbook that has a column of names."""
+    if not path.is_file():
+        raise DemError(f"There is no file {path}.")
+    note_input(path)
+    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
+    sheets: list[list[Row]] = list(xlsx.read_sheets(path).values()) if is_workbook else [_csv_rows(path)]
+    for rows in sheets:
+        for top, (_, header) in enumerate(rows[:HEADER_REACH]):
+            positions = _positions(header, names)
+            if "name" in positions:
+                return [
+                    _row(f"{path}, row {line}", positions, cells) for line, cells in rows[top + 1 :] if cells
+                ]
+    raise DemError(f"{path} has no column that is headed name. It must be a CSV, TSV or xlsx table.")
+
+
+def _csv_rows(path: Path) -> list[Row]:
+    try:
+        path.read_bytes().decode()
+    except UnicodeDecodeError:
+        raise DemError(f"{path} is not UTF-8 text. Save it as xlsx, or as CSV UTF-8.") from None
+    return csv.read_rows(path)
+
+
+def _positions(header: Sequence[str], names: ColumnNames) -> dict[str, int]:
+    found = {column: find_name(header, called) for column, called in names.items()}
+    return {column: position for column, position in found.items() if position is not None}
+
+
+def _row(where: str, positions: Mapping[str, int], cells: Sequence[str]) -> UserRow:
+    held = {column: cells[position] for column, position in positions.items() if position < len(cells)}
+    return UserRow(where, {column: _GUARD.sub("", cell.strip()) for column, cell in held.items()})
