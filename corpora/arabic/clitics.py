@@ -131,8 +131,10 @@ class Clitics:
             return len(base) > 2
         if base in self._known:
             return len(base) > 2
-        is_accusative = base.endswith("ا") and self._seen[label, base[:-1]] > 0
-        return len(base) > 3 and (is_accusative or self.usage.count(base) > 0)
+        if base.endswith("ا") and self._seen[label, base[:-1]]:  # an accusative
+            return len(base) > 3
+        # Many words open with an alif or a conjunction, as أهله in باهلة and وصير in وبوصير do.
+        return len(base) > (4 if base.startswith(("ا", "و")) else 3) and self.usage.count(base) > 0
 
     def _treats_the_article_rightly(self, label: str, word: str, reading: _Reading) -> bool:
         """للرسول holds الرسول, and للبيد holds لبيد."""

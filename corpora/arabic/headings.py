@@ -83,7 +83,7 @@ class Headings:
         if key == "عمرا" and meaning_of(label) == PERSON:
             return "عمرو"
         # After a preposition the alif is the name's own, as in إلى دارا.
-        if key.endswith("ا") and len(key) > 3 and not self.clitics.usage.as_genitive(key):
+        if key.endswith("ا") and len(key) > 3 and not self.clitics.usage.as_whole(key):
             return key[:-1]
         return key
 

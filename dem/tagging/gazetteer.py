@@ -9,7 +9,8 @@ import regex
 from dem.corpora.arabic.headings import name_key, word_key
 from dem.corpora.passages import Identity
 
-_GENERIC = ("نهر", "مدينه", "جبل", "جزيره")  # words that a text may leave out before a name
+_OPTIONAL = ("نهر", "مدينه", "جبل", "جزيره")  # a text may leave these out before a name
+_GENERIC = (*_OPTIONAL, "قلعه", "حصن", "قصر", "دير", "معدن", "قريه", "مرج", "عين", "وادي", "باب", "جسر")
 
 
 class Location(NamedTuple):
@@ -25,15 +26,15 @@ class Location(NamedTuple):
 
 def _loose_key(name: str) -> str:
     """Also without the article, and with one form of a last long a: الترمذ is ترمذ, and بخارا is بخارى."""
-    words = [word_key(word) for word in name.split()]
-    key = "".join(word.removeprefix("ال") if len(word) > 4 else word for word in words)
-    return regex.sub("(?<=...)(?:اء|ي)$", "ا", key.replace("ذ", "د"))
+    key = "".join(word_key(word).removeprefix("ال") for word in name.split())
+    return regex.sub("(?<=...)(?:اء|ي)$", "ا", key.replace("ذ", "د").replace("ئ", "ي"))
 
 
 class Gazetteer:
     def __init__(self, locations: Iterable[Location], credit: str = "") -> None:
         self.credit = credit
         self.by_id = {location.id: location for location in locations}
+        self.by_description = {str(location): location for location in self.by_id.values()}
         self._exact: dict[str, list[Location]] = defaultdict(list)
         self._loose: dict[str, list[Location]] = defaultdict(list)
         for location in self.by_id.values():
@@ -41,7 +42,7 @@ class Gazetteer:
                 self._exact[name_key(name)].append(location)
                 self._loose[_loose_key(name)].append(location)
                 first, _, rest = name.partition(" ")
-                if rest and word_key(first) in _GENERIC:
+                if rest and word_key(first) in _OPTIONAL:
                     self._loose[_loose_key(rest)].append(location)
 
     @property
@@ -51,18 +52,21 @@ class Gazetteer:
     def named(self, name: str) -> list[Location]:
         """A looser match counts only where there is no exact one."""
         found = self._exact.get(name_key(name))
-        if not found and word_key(name) not in _GENERIC:  # مدينة is not المدينة
+        # مدينة is not المدينة, and with the article a short name is a common word.
+        is_common = word_key(name) in _GENERIC or (name.startswith("ال") and len(_loose_key(name)) < 4)
+        if not found and not is_common:
             found = self._loose.get(_loose_key(name))
         return list(dict.fromkeys(found or ()))
 
     def located(self, identity: Identity, other_name: str) -> Identity:
         """An identifier or coordinates that it already has decide. Of several namesakes none is chosen."""
+        if not identity.id and identity.latitude is not None:
+            return identity
+        found = self.named(identity.name) or self.named(other_name)
+        if len(found) > 1:
+            identity = identity._replace(candidates=tuple(map(str, found)))
         if identity.id:
             found = [self.by_id[identity.id]] if identity.id in self.by_id else []
-        elif identity.latitude is None:
-            found = self.named(identity.name) or self.named(other_name)
-        else:
-            found = []
-        if len(found) == 1:
-            return Identity(identity.name, found[0].id, found[0].latitude, found[0].longitude)
-        return identity._replace(candidates=tuple(map(str, found)))
+        if len(found) != 1:
+            return identity
+        return identity._replace(id=found[0].id, latitude=found[0].latitude, longitude=found[0].longitude)

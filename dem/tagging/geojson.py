@@ -30,6 +30,7 @@ def _feature(entry: IndexEntry, name_sources: bool) -> dict[str, Any]:
         "properties": {
             "name": entry.name,
             "id": entry.id,
+            "candidates": "; ".join(entry.candidates) or None,
             "count": entry.count,
             "confidence": entry.confidence,
             "spellings": "; ".join(entry.spellings),

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from dem.corpora.arabic.clitics import Clitics, stretches
 from dem.corpora.arabic.headings import Headings, Named, spelling_of, word_key
@@ -11,9 +12,15 @@ from dem.corpora.meanings import PLACE, meaning_of
 from dem.corpora.passages import Entity, Identity, Passage
 from dem.tagging.corrections import Correction, Corrections, read_corrections
 from dem.tagging.index_table import NEVER
+from dem.tagging.namesakes import settled
 from dem.tagging.place_files import load_gazetteer
 
 File = str | PathLike[str]
+
+
+class _Outcome(NamedTuple):
+    label: str
+    identity: Identity | None
 
 
 def sure_enough(passages: Iterable[Passage], least: float) -> Iterator[Passage]:
@@ -34,7 +41,8 @@ class Identifier:
         self.types = list(dict.fromkeys([*types, *self.corrections.types]))
         self._new_types = self.types[len(types) :]
         self._used: set[str] = set()
-        self._places: dict[str, Identity] = {}
+        self._places: dict[str, Identity] = {}  # by identifier, or else by name
+        self._chosen: dict[str, None] = {}  # names that were settled among namesakes
 
     def identified(self, passages: Iterable[Passage]) -> Iterator[Passage]:
         if not self.is_wanted:
@@ -45,7 +53,9 @@ class Identifier:
             for passage in stretch:
                 headings.read(passage)
             outcomes = {named: self._outcome(named, heading) for named, heading in headings.filed().items()}
-            yield from (self._passage(passage, outcomes, headings.clitics) for passage in stretch)
+            yield from self._settled(
+                [self._passage(passage, outcomes, headings.clitics) for passage in stretch]
+            )
 
     def notes(self) -> list[str]:
         notes = []
@@ -54,26 +64,45 @@ class Identifier:
             notes.append(f"{len(self._used):,} of the {total:,} rows that correct something were applied.")
         if self._new_types:
             notes.append(f"The corrections have types that the model lacks: {', '.join(self._new_types)}.")
-        located = sum(place.latitude is not None for place in self._places.values())
+        places = self._places.values()
+        located = [place for place in places if place.latitude is not None]
         if self.gazetteer or located:
-            ambiguous = sum(bool(place.candidates) for place in self._places.values())
+            ambiguous = sum(bool(place.candidates) for place in places if place.latitude is None)
             notes.append(
-                f"Located {located:,} places. {len(self._places) - located:,} were not located, "
+                f"Located {len(located):,} places. {len(places) - len(located):,} were not located, "
                 f"{ambiguous:,} of them because they have several candidates."
+            )
+        if self._chosen:
+            notes.append(
+                f"{len(self._chosen):,} of the located have namesakes, and were chosen by the places named "
+                f"around them. Check them against their candidates in the index: {', '.join(self._chosen)}."
             )
         return notes
 
-    def _outcome(self, named: Named, heading: str) -> tuple[str, Identity | None] | None:
+    def _settled(self, stretch: list[Passage]) -> Iterator[Passage]:
+        identities = [e.identity for passage in stretch for e in passage.entities if e.identity]
+        chosen = settled(identities, self.gazetteer) if self.gazetteer else {}
+        for place in chosen.values():
+            self._places.pop(place.name, None)
+            self._places[place.id or place.name] = place
+            self._chosen[place.name] = None
+        for passage in stretch:
+            yield passage.with_entities(
+                entity._replace(identity=chosen[entity.identity]) if entity.identity in chosen else entity
+                for entity in passage.entities
+            )
+
+    def _outcome(self, named: Named, heading: str) -> _Outcome | None:
         """The type and identity that a spelling gets; None if it is never a name."""
         label, spelling = named
         correction = self.corrections.of(label, spelling, heading)
         if correction is None:
-            return label, self._located(label, Identity(heading), heading)
+            return _Outcome(label, self._located(label, Identity(heading), heading))
         self._used.add(correction.where)
         if correction.rule == NEVER:
             return None
         label = correction.label or label
-        return label, self._located(label, correction.identity, heading) or correction.identity
+        return _Outcome(label, self._located(label, correction.identity, heading) or correction.identity)
 
     def _located(self, label: str, identity: Identity, heading: str) -> Identity | None:
         """None unless a gazetteer has something to say."""
@@ -83,13 +112,11 @@ class Identifier:
         self._places[located.id or located.name] = located
         return None if located == identity else located
 
-    def _passage(
-        self, passage: Passage, outcomes: dict[Named, tuple[str, Identity | None] | None], clitics: Clitics
-    ) -> Passage:
+    def _passage(self, passage: Passage, outcomes: dict[Named, _Outcome | None], clitics: Clitics) -> Passage:
         entities = []
         for entity in passage.entities:
             if outcome := outcomes[entity.label, spelling_of(entity.text)]:
-                entities.append(entity._replace(label=outcome[0], identity=outcome[1]))
+                entities.append(entity._replace(label=outcome.label, identity=outcome.identity))
         if self.corrections.always:
             for entity in self._always_found(passage, clitics):
                 entities = _with_name(entities, entity)

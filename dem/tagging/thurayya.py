@@ -56,6 +56,38 @@ _PROVINCES = {
     "Transoxiana": ("ما وراء النهر",),
     "Yemen": ("اليمن",),
 }
+# Its Arabic follows the atlas's transliteration, which for some well-known places is not what books have.
+_USUAL_NAMES = {
+    "ABYAYN_449E131N_S": "أبين",
+    "AKKA_350E329N_S": "عكا",
+    "ARMINIYYA_441E394N_R": "أرمينية",
+    "ARRAJAN_502E306N_S": "أرجان",
+    "AYDHAB_362E224N_S": "عيذاب",
+    "BAGHDAD_443E333N_S": "مدينة السلام",
+    "BAYTMAQDIS_352E317N_S": "القدس",
+    "BUKHARA_644E398N_S": "بخارى",
+    "BUSANJ_614E343N_S": "بوشنج",
+    "DAMGHAN_543E361N_S": "دامغان",
+    "ISBAHAN_516E326N_S": "أصفهان",
+    "KATH_607E417N_S": "كاث",
+    "KHUWARIZM_599E416N_R": "خارزم",
+    "LURQA_017W376N_S": "لورقة",
+    "MADAIN_445E330N_S": "المدائن",
+    "MADINA_396E244N_S": "يثرب",
+    "MUGHAN_485E393N_S": "موقان",
+    "MULTAN_714E301N_S": "الملتان",
+    "QARQISIYYA_404E351N_S": "قرقيسيا",
+    "QAYSARIYYA_348E324N_S": "قيسارية",
+    "RUKHKHAJ_655E314N_R": "الرخج",
+    "SAMARRA_438E342N_S": "سر من رأى",
+    "SARAQUSA_009W416N_S": "سرقسطة",
+    "SHATIBA_005W389N_S": "شاطبة",
+    "SUGHD_659E394N_R": "السغد",
+    "SUS_482E322N_S": "السوس",
+    "TALABIRA_048W399N_S": "طلبيرة",
+    "TANJA_058W357N_S": "طنجة",
+    "TIRMIDH_673E372N_S": "الترمذ",
+}
 _DISTRICT_REACH = 1.2  # degrees from a town to the point of the district that has its name
 _WATER_REACH = 6.0  # and between two points on one river or sea
 
@@ -81,6 +113,7 @@ def read(path: Path) -> Gazetteer:
 def _point(feature: dict[str, Any]) -> _Point:
     fields = feature["properties"]["cornuData"]
     written = f"{fields['toponym_arabic']}،{fields['toponym_arabic_other']}".split("،")
+    written.append(_USUAL_NAMES.get(fields["cornu_URI"], ""))
     names = tuple(dict.fromkeys(name.strip(" !") for name in written if is_arabic(name)))
     longitude, latitude = feature["geometry"]["coordinates"]
     kind, province = fields["top_type_hom"], fields["region_code"]
