@@ -118,7 +118,7 @@ class Clitics:
         seen = self._seen[label, base]
         if prefix in _RARE_PREFIXES and seen < 3 * self._seen[label, word]:
             return False
-        return seen >= self._as_whole(word, prefix)
+        return seen > self._as_whole(word, prefix)
 
     def _is_shown_by_usage(self, label: str, word: str, reading: _Reading) -> bool:
         """For a name that is never found bare. Short bases are words by chance, as إبل is in بابل."""
@@ -131,6 +131,8 @@ class Clitics:
             return len(base) > 2
         if base in self._known:
             return len(base) > 2
+        if prefix[-1] == base[:1] and len(base) > 4:  # hardly a word opens with a letter twice
+            return True
         if base.endswith("ا") and self._seen[label, base[:-1]]:  # an accusative
             return len(base) > 3
         # Many words open with an alif or a conjunction, as أهله in باهلة and وصير in وبوصير do.

@@ -10,7 +10,11 @@ from dem.corpora.passages import Passage
 
 _WORD = re.compile("[\u0621-\u0652\u0670-\u06d3\ufb50-\ufdef\ufe70-\ufefc]+")
 # The word after one of these is in the genitive, and has no clitic.
-_GOVERNORS = frozenset(["الي", "من", "في", "عن", "اهل", "ارض", "بلاد", "صاحب", "فتح", "جبل", "بن", "ابن"])
+_GOVERNORS = frozenset(
+    conjunction + word
+    for conjunction in ("", "و")
+    for word in ("الي", "من", "في", "عن", "اهل", "ارض", "بلاد", "صاحب", "فتح", "جبل", "بن", "ابن")
+)
 # A place after one of these needs a preposition.
 _HAPPENINGS = frozenset(["توفي", "مات", "ولد", "دفن", "سمع", "قتل", "اقام", "استشهد", "مولده", "وفاته"])
 

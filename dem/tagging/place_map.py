@@ -41,7 +41,7 @@ def place_map(entries: Sequence[IndexEntry]) -> PlaceMap | None:
     low, high = points.min(axis=0) - _MARGIN, points.max(axis=0) + _MARGIN
     most = max(entry.count for entry in located.values())
     dots = [
-        Dot(number, entry, x, y, round(5 + 15 * math.sqrt(entry.count / most), 1))
+        Dot(number, entry, x, y, round(4 + 12 * math.sqrt(entry.count / most), 1))
         for (number, entry), (x, y) in zip(located.items(), points.tolist(), strict=True)
     ]
     reach = (high - low).max()  # the panel may be of any shape

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from dem.corpora.arabic.clitics import is_inside_a_name
 from dem.corpora.passages import Passage
+from dem.corpora.splitting import MAX_SENTENCE, sentence_ends
 from dem.learners.features import word_features
 from dem.learners.panel import Panel
 from dem.learners.tagset import is_inside
@@ -22,7 +23,8 @@ from dem.tagging.index import Place, title_of
 
 DEFAULT_SENTENCES = 100
 _SENTENCE_COST = 10  # in tokens: what it costs an annotator to take in one more sentence
-_CONTEXT = 25  # words on each side
+_LONGEST_SENTENCE = 2 * MAX_SENTENCE  # tokens; a reader takes in more than a learner does
+_CONTEXT = 20  # words on each side
 
 
 def doubt_of(panel: Panel) -> NDArray:
@@ -89,26 +91,27 @@ class _Candidate:
         sentence = Passage(passage.text[start:end], entities, passage.source, line)
         if passage.edges is not None:
             return replace(sentence, edges=tuple((self.edges - start).ravel().tolist()))
-        return replace(sentence, masked=passage.prose[start:end]).without_markup()
+        sentence = replace(sentence, masked=passage.prose[start:end]).without_markup()
+        return replace(sentence, edges=tuple(sentence.tokens()[1]))  # so that it stays one sentence
 
 
-def _breaks(decision: Decision) -> list[int]:
-    """Between its sentences. One that the length limit put inside a name moves to the name's end."""
-    tokens, inside = decision.tokens, is_inside(decision.prediction.tags)
-    paragraph_breaks = set(decision.offsets.tolist())
-    breaks = set()
-    for end in decision.panels[0].offsets.tolist():
-        while end not in paragraph_breaks and (inside[end] or is_inside_a_name(tokens[end - 1], tokens[end])):
+def _breaks(passage: Passage, tokens: Sequence[str], inside: NDArray) -> list[int]:
+    """Around its sentences. A break that falls inside a name moves to the name's end."""
+    breaks = {0, len(tokens)}
+    for end in () if passage.is_sentence else sentence_ends(tokens, _LONGEST_SENTENCE):
+        while end < len(tokens) and (inside[end] or is_inside_a_name(tokens[end - 1], tokens[end])):
             end += 1
         breaks.add(end)
     return sorted(breaks)
 
 
 def _candidates(batch: Sequence[Passage], decision: Decision) -> Iterator[_Candidate]:
+    inside = is_inside(decision.prediction.tags)
     tagged = with_entities(batch, found_in(decision))
-    for start, end in pairwise(_breaks(decision)):
-        passage = tagged[decision.prediction.sentence_of_token[start]]
-        yield _Candidate(passage, decision.tokens[start:end], decision.edges[start:end])
+    for passage, (first, last) in zip(tagged, pairwise(decision.offsets.tolist()), strict=True):
+        tokens, edges = decision.tokens[first:last], decision.edges[first:last]
+        for start, end in pairwise(_breaks(passage, tokens, inside[first:last])):
+            yield _Candidate(passage, tokens[start:end], edges[start:end])
 
 
 def suggest_among(model: Model, passages: Iterable[Passage], sentences: int) -> list[Suggestion]:

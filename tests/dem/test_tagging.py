@@ -204,21 +204,6 @@ def test_text_stays_text_in_spreadsheets(tag, tmp_path):
     assert (cell.value, cell.data_type) == ("=1+1 زيد", "s")
 
 
-def test_the_reading_view_in_a_browser(tag, tmp_path, browser):
-    hostile = "زيد <script>document.title='x'</script> &amp;"
-    tag("book", write(tmp_path / "<b>.txt", hostile), "--out", "view.html")
-    page = browser.new_page()
-    page.goto((tmp_path / "view.html").as_uri())
-    assert page.title() == "book" and page.locator("p.lines").inner_text() == hostile
-    assert page.evaluate("getComputedStyle(document.querySelector('main p')).direction") == "rtl"
-    marked = [text.split() for text in page.locator("main mark").all_inner_texts()]
-    assert marked[: len(IN_BOOK)] == [name.split() for name, *_ in IN_BOOK]
-    page.locator(".entry", has_text="بنو تميم").get_by_text("2/1").click()
-    assert page.locator(":target").inner_text() == "بني تميم"
-    page.get_by_label("ORG").uncheck()
-    assert page.locator(":target").evaluate("mark => getComputedStyle(mark).borderBottomStyle") == "none"
-
-
 def test_a_folder_gives_one_file_an_input_whatever_the_jobs(tag, tmp_path, monkeypatch):
     monkeypatch.setattr(streaming, "BATCH_WORDS", 2)
     for name, text in {

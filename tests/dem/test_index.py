@@ -1,0 +1,290 @@
+"""Headings, corrections, places and networks."""
+
+import csv
+import io
+import json
+import re
+from pathlib import Path
+
+import networkx
+import openpyxl
+import pytest
+
+import dem
+from dem.corpora.arabic.clitics import conjoined
+from dem.tagging import network, thurayya
+from dem.tagging.identifying import Identifier
+from dem.tagging.index import Index
+from tests.support.books import BOOK, lookup_model, records, write
+
+TYPES = {"P": "PERS", "L": "LOC", "O": "ORG"}
+LIVES = """######OpenITI#
+#META#Header#End#
+# قال محمد
+### $ زيد
+# سمع من أحمد بن حنبل بمكة. PageV01P001
+# وعن عمرو وزيد
+### $ زيد
+# لقي أحمد بن حنبل PageV01P002
+"""
+PLACES = "id,name,spellings,lat,lon\nm,مكه,بكة,21.4,39.8\nb1,بغداد,,33.3,44.4\nb2,بغداد,,10,10\n"
+
+
+@pytest.fixture(scope="module")
+def model_file(tmp_path_factory):
+    return lookup_model(tmp_path_factory.mktemp("lists"))
+
+
+@pytest.fixture
+def tag(command, model_file, tmp_path):
+    for name, text in {"book": BOOK, "lives": LIVES, "places.csv": PLACES}.items():
+        write(tmp_path / name, text)
+    return lambda *arguments, **options: command("tag", model_file, *arguments, **options)
+
+
+def marked(text):
+    """Names are written as [Lمكة]."""
+    passage, entities, removed = dem.Passage(re.sub(r"\[.|]", "", text)), [], 0
+    for name in re.finditer(r"\[(.)(.*?)]", text):
+        start = name.start() - removed
+        entities.append(passage.entity(start, start + len(name[2]), TYPES[name[1]], 0.9))
+        removed += 3
+    return passage.with_entities(entities)
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def found(result):
+    return [(e["text"], e["label"], e.get("name")) for r in records(result.stdout) for e in r["entities"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "headings"),
+    [
+        ("ثم [Lبنى مدينة بالكوفة]", ["بنى مدينة بالكوفة"]),
+        ("ثم [Oبنى مدينة بالكوفة]", ["بنى مدينة بالكوفة"]),
+        ("من [Oبنى تميم] و [Oلبني تميم]", ["بنو تميم"]),
+        ("[Pأبي بن كعب] و [Pبأبي ذر]", ["أبو ذر", "أبي بن كعب"]),
+        ("[Pحارثة بن لام] له [Pكلام]", ["حارثة بن لام", "كلام"]),
+        ("[Pللرسول] ثم [Pلرسول]", ["لرسول", "للرسول"]),
+        ("قال الرسول [Pللرسول] ثم [Pلرسول]", ["الرسول", "لرسول"]),
+        ("عن [Pلبيد] وقال [Pللبيد]", ["لبيد"]),
+        ("[Lلليمن]", ["اليمن"]),
+        ("[Oقريشا] ثم [Oقريش] شهد [Lبدرا] ثم [Lبدرا] يوم [Lبدر]", ["بدر", "قريش"]),
+        ("شهد [Lبدرا]", ["بدرا"]),
+        ("[Lدار] ثم إلى [Lدارا]", ["دار", "دارا"]),
+        ("[Oالمسلمين] ثم [Oللمسلمين] ثم [Oالمسلمون]", ["المسلمون"]),
+        ("[Pإسحق] ثم [Pاسحاق] ثم [Pاسحاق]", ["اسحاق"]),
+        ("[Lرقة] إلى [Lبرقة] ومن [Lبرقة]", ["برقة", "رقة"]),
+        ("فتح [Lكش] [Lونسف]", ["كش", "نسف"]),
+        ("[Lالكوفة] [Lواسط] إلى [Lواسط]", ["الكوفة", "واسط"]),
+        ("وتوفي [Lبتلمسان]", ["تلمسان"]),
+        ("صلى [Lبمقبرة الربض] وهي مقبرة", ["مقبرة الربض"]),
+        ("[Oباهلة] أهله [Lبابل] إبل [Lكرمان] رمان", ["بابل", "باهلة", "كرمان"]),
+    ],
+)
+def test_a_heading_is_a_form_that_the_text_supports(text, headings):
+    assert sorted(entry.name for entry in Index([marked(text)]).entries()) == headings
+
+
+def test_io_names_are_parted_by_the_names_alone():
+    names = [("PERS", name.split()) for name in ("زيد وعمرو", "عمرو", "أبو بكر وكيع", "سعد وللحسن")]
+    assert list(conjoined(names)) == [(0, 1), (3, 1)]
+
+
+def test_mentions_know_their_section(tag, model_file):
+    assert [row["section"] for row in table(tag("lives", "--to", "csv").stdout)] == ["", *["زيد"] * 7]
+    numbers = [e.get("section_number") for r in records(tag("lives").stdout) for e in r["entities"]]
+    assert numbers == [None, 1, 1, 1, 1, 1, 2, 2]
+    assert dem.load(model_file).tag(BOOK)[1].section == "ذكر مكة"
+
+
+@pytest.mark.parametrize("file", ["index.csv", "index.xlsx"])
+def test_an_unedited_index_corrects_nothing(tag, file):
+    tag("book", "--index", "--out", file)
+    result = tag("book", "--names", file)
+    assert result.stdout == tag("book").stdout and "0 of the 0 rows" in result.stderr
+
+
+def test_an_edited_index_corrects_every_output_and_the_next_book(tag):
+    tag("book", "--index", "--out", "index.xlsx")
+    workbook = openpyxl.load_workbook("index.xlsx")
+    header, *cells = workbook.active.iter_rows()
+    rows = {row[0].value: dict(zip([cell.value for cell in header], row, strict=True)) for row in cells}
+    rows["مكة"]["rule"].value = "Never"
+    rows["بغداد"]["label"].value = "org"
+    rows["زيد"]["name"].value = "أبو بكر"
+    rows["أحمد بن حنبل"]["spellings"].value += "; محمد"
+    rows["أحمد بن حنبل"]["id"].value = "Q1"
+    workbook.save("index.xlsx")
+
+    index = {row["name"]: row for row in table(tag("book", "--index", "--names", "index.xlsx").stdout)}
+    assert not {"مكة", "زيد"} & index.keys()
+    assert (index["أبو بكر"]["count"], index["بغداد"]["label"]) == ("3", "ORG")
+    assert "@T11 بمكة" not in tag("book", "--to", "markdown", "--names", "index.xlsx").stdout
+    assert 'key="Q1"' in tag("book", "--to", "tei", "--names", "index.xlsx").stdout
+    write(Path("next.txt"), "وبمكة قال لزيد ومحمد وعمرو")
+    assert found(tag("next.txt", "--names", "index.xlsx")) == [
+        ("لزيد", "PERS", "أبو بكر"),
+        ("ومحمد", "PERS", "أحمد بن حنبل"),
+        ("وعمرو", "PERS", None),
+    ]
+
+
+def test_a_correction_keeps_to_the_type_that_was_found(tmp_path):
+    names = write(tmp_path / "n.csv", "name,label,rule,found_as\nربيعة,PERS,never,PERS: ربيعة\n")
+    [passage] = Identifier(["ORG", "PERS"], names, None).identified([marked("[Pربيعة] من [Oربيعة]")])
+    assert [entity.label for entity in passage.entities] == ["ORG"]
+
+
+def test_names_that_are_always_found_break_no_longer_one(tag):
+    write(Path("n.csv"), "name;label;rule\nعين التمر;LOC;always\nحنبل;PERS;always\nزيد الخيل;HERO;always\n")
+    write(Path("t.txt"), "وبعين التَّمر أحمد بن حنبل ولحنبل وزيد الخيل، عين. التمر")
+    result = tag("t.txt", "--names", "n.csv")
+    assert [name[:2] for name in found(result)] == [
+        ("وبعين التَّمر", "LOC"),
+        ("أحمد بن حنبل", "PERS"),
+        ("ولحنبل", "PERS"),
+        ("وزيد الخيل", "HERO"),
+    ]
+    assert (
+        "lacks: HERO" in result.stderr and "HERO" in tag("t.txt", "--names", "n.csv", "--to", "html").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("option", "name", "text", "message"),
+    [
+        ("--names", "n.csv", "who\nزيد", "no column that is headed name"),
+        ("--names", "n.csv", "name,rule\nزيد,maybe", "row 2: the rule 'maybe'"),
+        ("--names", "n.csv", "name,rule\nزيد,always", "needs a label"),
+        ("--names", "n.csv", "name,label\nزيد,LOC\nزَيد,ORG", "another way in n.csv, row 2"),
+        ("--names", "n.xlsx", "name", "not an xlsx workbook"),
+        ("--places", "p.csv", "name,lat,lon\nمكة,95,1", "row 2: the latitude '95'"),
+        ("--places", "p.csv", "name,lat,lon\nمكة,1,nan", "longitude 'nan'"),
+        ("--places", "p.csv", "name\nمكة", "holds no place"),
+        ("--places", "p.csv", "id,name,lat,lon\n1,a,1,1\n1,b,2,2", "other coordinates"),
+        ("--places", "p.geojson", "[]", "not a GeoJSON"),
+        ("--places", "p.geojson", '{"features": [1]}', "feature 1"),
+    ],
+)
+def test_faulty_tables_are_refused(tag, option, name, text, message):
+    assert message in tag("book", option, write(Path(name), text), fails=True).output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--to geojson", "--places thurayya"),
+        ("--places turayya", "or thurayya"),
+        ("--by page", "--to graphml"),
+        ("--to graphml --nodes PEOPLE", "no type 'PEOPLE'"),
+        ("lives --to tei", "one file a book"),
+        ("--index --places places.csv --out places.csv --force", "also an input"),
+        ("--index --names places.csv --out places.csv --force", "also an input"),
+    ],
+)
+def test_refusals(tag, arguments, message):
+    assert message in tag("book", *arguments.split(), fails=True).output
+
+
+def test_places_are_located_unless_they_are_ambiguous(tag):
+    result = tag("book", "--places", "places.csv", "--to", "geojson")
+    collection = json.loads(result.stdout)
+    [feature] = collection["features"]
+    assert feature["geometry"] == {"type": "Point", "coordinates": [39.8, 21.4]}
+    assert [feature["properties"][key] for key in ("name", "id", "count")] == ["مكة", "m", 3]
+    assert feature["properties"]["pages"].startswith("p. 1/7")
+    assert {"name": "بغداد", "count": 1, "candidates": ["b1 (33.3, 44.4)", "b2 (10.0, 10.0)"]} in collection[
+        "not_located"
+    ]
+    assert "Located 1 places. 2 were not located, 1 of them" in result.stderr
+    mentions = table(tag("book", "--places", "places.csv", "--to", "csv").stdout)
+    assert [(row["text"], row["latitude"]) for row in mentions if row["id"]][1] == ("بمكة", "21.4")
+
+
+def test_the_user_chooses_among_candidates_and_adds_places(tag):
+    write(Path("n.csv"), 'name,id,latitude,longitude\nبغداد,b1,,\nالمدينة,,"24,5",39.6\n')
+    features = json.loads(tag("book", "--places", "places.csv", "--names", "n.csv", "--to", "geojson").stdout)
+    points = {f["properties"]["name"]: f["geometry"]["coordinates"] for f in features["features"]}
+    assert points == {"مكة": [39.8, 21.4], "بغداد": [44.4, 33.3], "المدينة": [39.6, 24.5]}
+
+
+def test_our_geojson_is_a_gazetteer_and_so_is_an_area(tag):
+    tag("book", "--places", "places.csv", "--out", "map.geojson")
+    collection = json.loads(Path("map.geojson").read_bytes())
+    area = {"type": "Polygon", "coordinates": [[[44, 33], [46, 33], [46, 35], [44, 33]]]}
+    collection["features"].append({"id": 7, "geometry": area, "properties": {"Name": "بغداد"}})
+    write(Path("own.geojson"), json.dumps(collection))
+    index = records(tag("book", "--index", "--to", "jsonl", "--places", "own.geojson").stdout)
+    assert {e["id"]: (e["latitude"], e["longitude"]) for e in index if "id" in e} == {
+        "m": (21.4, 39.8),
+        "7": (34, 45),
+    }
+
+
+@pytest.mark.parametrize(("elsewhere", "chosen"), [(0, "b1"), (6, None)])
+def test_a_namesake_is_chosen_openly_and_only_where_its_mentions_agree(tmp_path, elsewhere, chosen):
+    places = write(tmp_path / "p.csv", f"{PLACES}k,الكوفة,,32,44.4\nx,كانم,,11,11\n")
+    text = "[Lالكوفة] ثم [Lالكوفة] ثم [Lبغداد] ثم " * 8 + "[Lكانم] ثم [Lكانم] ثم [Lبغداد] ثم " * elsewhere
+    identifier = Identifier(["LOC"], None, places)
+    entry = Index(identifier.identified([marked(text)])).entries()[0]
+    assert (entry.name, entry.id, len(entry.candidates)) == ("بغداد", chosen, 2)
+    assert ("Check them" in identifier.notes()[-1]) == bool(chosen)
+
+
+def test_thurayya(data):
+    gazetteer = thurayya.load()
+
+    def stems(name):
+        return [location.id.partition("_")[0] for location in gazetteer.named(name)]
+
+    names = ("مرو", "بخارا", "دجلة", "الفسطاط", "الشام", "طرابلس", "مدينة")
+    wanted = [["MARW"], ["BUKHARA"], ["NAHRDIJLA"], ["FUSTAT"], ["Sham"], ["ATRABULUS"] * 2, []]
+    assert list(map(stems, names)) == wanted
+    assert {*thurayya._USUAL_NAMES, *thurayya._PROVINCES} <= gazetteer.by_id.keys()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "edges"),
+    [
+        ("", {("أحمد بن حنبل", "زيد"): 2, ("أحمد بن حنبل", "عمرو"): 1, ("زيد", "عمرو"): 1}),
+        ("--by paragraph", {("زيد", "عمرو"): 1}),
+        ("--by paragraph --nodes PERS,LOC", {("زيد", "عمرو"): 1, ("أحمد بن حنبل", "بمكة"): 1}),
+        (
+            "--by page",
+            {("أحمد بن حنبل", "زيد"): 2, ("أحمد بن حنبل", "عمرو"): 1, ("زيد", "عمرو"): 1}
+            | {("أحمد بن حنبل", "محمد"): 1, ("زيد", "محمد"): 1},
+        ),
+    ],
+)
+def test_networkx_opens_the_network(tag, arguments, edges):
+    tag("lives", "--out", "n.graphml", *arguments.split())
+    graph = networkx.read_graphml("n.graphml")
+    name = dict(graph.nodes(data="label"))
+    assert {tuple(sorted([name[a], name[b]])): weight for a, b, weight in graph.edges(data="weight")} == edges
+    assert {(node["label"], node["count"]) for node in graph.nodes.values()} >= {("زيد", 3), ("محمد", 1)}
+
+
+def test_text_stays_text_in_a_network_and_its_size_is_limited(tag, monkeypatch):
+    write(Path("n.csv"), "name,spellings\n<a>&amp;\x01,زيد\n")
+    tag("lives", "--names", "n.csv", "--out", "n.graphml")
+    assert "<a>&amp; " in dict(networkx.read_graphml("n.graphml").nodes(data="label")).values()
+    monkeypatch.setattr(network, "MAX_PAIRS", 3)
+    assert "4 pairs" in tag("lives", "--to", "graphml", fails=True).output
+
+
+def test_python_gives_what_the_command_does(tag, model_file):
+    book = dem.tag_book(model_file, "lives", places="places.csv")
+    assert [book.mentions[number].text for number in book.index[0].mentions] == ["بمكة"]
+    assert book.geojson() == json.loads(tag("lives", "--places", "places.csv", "--to", "geojson").stdout)
+    assert sorted(book.network().weights.values()) == [1, 1, 2] and "Located 1" in book.notes[0]
+    for name in ("b.html", "b.xml", "b.graphml", "b.csv"):
+        book.save(name)
+        tag("lives", "--places", "places.csv", "--out", f"command-{name}")
+        assert Path(name).read_bytes() == Path(f"command-{name}").read_bytes()
+    for name, force, message in (("b.csv", False, "exists"), ("places.csv", True, "also an input")):
+        with pytest.raises(dem.DemError, match=message):
+            book.save(name, force=force)

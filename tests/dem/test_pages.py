@@ -1,0 +1,177 @@
+"""The reading view and the page for correcting, in a browser."""
+
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import dem
+from tests.support.books import BOOK, content, lookup_model, write
+
+HOSTILE = "زيد </script><script>document.title='x'</script> &amp;"
+WIDTHS = pytest.mark.parametrize("size", [(1280, 720), (360, 640)], ids=["desktop", "phone"])
+IS_IN_VIEW = """mark => {
+    const box = mark.getClientRects()[0];
+    const isTop = (y) => document.elementFromPoint(box.right - 3, y) === mark;
+    return isTop(box.top + box.height / 2) && isTop(box.top - 8);
+}"""  # the name, and the label of its page above it
+
+
+@pytest.fixture(scope="module")
+def model_file(tmp_path_factory):
+    return lookup_model(tmp_path_factory.mktemp("lists"))
+
+
+@pytest.fixture
+def opened(browser):
+    errors, contexts = [], []
+
+    def open_page(name, size=(1280, 720), **options):
+        contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", errors.append)
+        page.on("request", lambda request: request.url.startswith("http") and errors.append(request.url))
+        page.goto(Path(name).resolve().as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def long_book():
+    pages = (
+        f"# {'قال رجل كلاما ' * 60} زيد{' بمكة' * (n in (40, 70))} PageV02P{n:03}\n" for n in range(2, 80)
+    )
+    return BOOK.replace("#META#H", "#META# 020.BookTITLE\t:: الفتوح\n#META#H") + "".join(pages)
+
+
+def test_the_reading_view_keeps_text_as_text_and_reads_without_scripts(command, model_file, opened):
+    books = write(Path("private/book"), BOOK), write(Path("private/<b>.txt"), HOSTILE)
+    command("tag", model_file, *books, "--out", "view.html")
+    assert "private" not in Path("view.html").read_text(encoding="utf-8")
+    for scripts in (True, False):
+        page = opened("view.html", java_script_enabled=scripts)
+        assert page.title() == "book" and page.locator("p.lines").inner_text() == HOSTILE
+        assert page.locator("html").get_attribute("dir") == "rtl"
+        marked = [text.split() for text in page.locator("main mark").all_text_contents()]
+        assert marked[:-1] == [entity.text.split() for entity in dem.load(model_file).tag(BOOK)]
+        page.locator(".entry", has_text="بنو تميم").get_by_text("2/1").click()
+        assert page.locator(":target").inner_text() == "بني تميم"
+
+
+@WIDTHS
+def test_from_the_index_to_a_mention_and_its_page(command, model_file, opened, size):
+    places = write(Path("places.csv"), "name,lat,lon\nمكة,21.4,39.8\nبغداد,33.3,44.4\n")
+    command("tag", model_file, write(Path("book"), long_book()), "--places", places, "--out", "view.html")
+    page = opened("view.html", size, has_touch=True)
+    assert page.title() == "الفتوح"
+    page.keyboard.press("/")
+    page.get_by_label("Order").select_option("count")
+    assert page.locator(".entry b").all_text_contents()[:2] == ["زيد", "مكة"]
+    page.get_by_label("Search the index").fill("مَكه")
+    assert page.locator(".entry b").all_text_contents() == ["مكة"]
+    page.locator(".entry").get_by_text("2/70").press("Enter")
+
+    current = page.locator("mark.current")
+    assert current.evaluate(IS_IN_VIEW) and current.get_attribute("data-page") == "2/70"
+    facts = page.locator("#card-facts")
+    assert (
+        facts.inner_text().startswith("LOC, ") and "sure · volume 2, page 70 · 5 of 5" in facts.inner_text()
+    )
+    page.keyboard.press("p")
+    assert current.evaluate(IS_IN_VIEW) and "page 40 · 4 of 5" in facts.inner_text()
+
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    before = current.bounding_box()["y"]
+    page.locator("nav label", has_text="LOC").click()
+    assert current.bounding_box()["y"] == before
+    assert current.evaluate("mark => getComputedStyle(mark).borderBottomStyle") == "none"
+    current.locator("xpath=preceding-sibling::mark").tap()
+    page.get_by_role("button", name="Next").tap()
+    assert (current.inner_text(), current.get_attribute("data-page")) == ("زيد", "2/41")
+
+    page.get_by_role("link", name="Map").click()
+    page.locator("#map a", has_text="بغداد").press("Enter")
+    assert current.inner_text() == "ببغداد" and current.evaluate(IS_IN_VIEW)
+    assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+
+@WIDTHS
+def test_correct_reload_save_and_train(command, model_file, opened, size):
+    text = (
+        "# قال زيد الخيل في مكة إن حلب بعيدة. PageV01P009\n# "
+        + HOSTILE.replace("script", "Script")
+        + " قال" * 20
+    )
+    command("suggest", model_file, write(Path("b.mARkdown"), text), "--out", "pages.html")
+    page = opened("pages.html", size)
+    sentence = page.locator(".sentence", has=page.locator(".word", has_text="حلب"))
+    assert "p. 1/9" in sentence.inner_text() and "</Script>" in sentence.locator(".context").last.inner_text()
+
+    def press(keys):
+        for key in keys.split():
+            page.keyboard.press(key)
+        return [(m.inner_text(), m.get_attribute("data-label")) for m in sentence.locator("mark").all()]
+
+    sentence.locator(".word").first.click()
+    assert press("ArrowLeft d") == [("زيد الخيل", "PERS"), ("مكة", "LOC")]
+    assert press("ArrowLeft ArrowLeft 0") == [("زيد الخيل", "PERS")]
+    assert press("z ArrowLeft Shift+ArrowLeft 2")[1:] == [("مكة", "LOC"), ("إن حلب", "ORG")]
+    page.get_by_role("button", name="Begin the name a word later").click()
+    page.get_by_role("button", name="LOC").click()
+    corrected = press("Enter")
+    assert corrected == [("زيد الخيل", "PERS"), ("مكة", "LOC"), ("حلب", "LOC")]
+
+    page.reload()
+    assert press("") == corrected and sentence.get_by_label("Checked").is_checked()
+    with page.expect_download() as download:
+        page.keyboard.press("Control+s")
+    download.value.save_as(saved := download.value.suggested_filename)
+    tokens = ["قال", "زيد", "الخيل", "في", "مكة", "إن", "حلب", "بعيدة", "."]
+    assert content(dem.load_corpus(saved)) == [(tokens, [(1, 3, "PERS"), (4, 5, "LOC"), (6, 7, "LOC")])]
+    command(
+        "train",
+        "--train",
+        "sample",
+        "--adapt",
+        saved,
+        "--learners",
+        "gazetteer",
+        "--ensembles",
+        "vote",
+        "--out",
+        "m.dem",
+    )
+    assert saved == "pages.checked.jsonl" and dem.load("m.dem").tag("قال زيد الخيل")[0].text == "زيد الخيل"
+
+
+def test_dragging_selects_words(model_file, opened, tmp_path):
+    dem.suggest(model_file, "نزل عين التمر يوما", out=tmp_path / "p.html")
+    page = opened(tmp_path / "p.html")
+    page.locator(".word", has_text="عين").drag_to(page.locator(".word", has_text="التمر"))
+    page.keyboard.press("1")
+    assert page.locator(".sentence mark").all_inner_texts() == ["عين التمر"]
+
+
+@pytest.mark.parametrize("name", ["أحمد بن حنبل", "أبو سهل بن نوح"])  # found, and not found
+@pytest.mark.parametrize("before", [98, 99])
+def test_no_suggested_sentence_begins_inside_a_name(model_file, name, before):
+    chosen = dem.suggest(model_file, "قال " * before + name + " ثم" * 30)
+    assert len(chosen) == 2 and any(name in passage.text for passage in chosen)
+
+
+@pytest.mark.parametrize("out", ["p.xlsx", "p.jsonl", "p.conll"])
+def test_a_long_sentence_stays_whole(command, model_file, out):
+    command("suggest", model_file, write(Path("b.txt"), "قال زيد، " * 25 + "\n\nقال"), "--out", out)
+    assert sorted(map(len, dem.load_corpus(out))) == [1, 75]
+
+
+def test_the_workbook_has_pages_and_a_list_of_tags_and_runs_right_to_left(command, model_file):
+    command("suggest", model_file, write(Path("book"), BOOK), "--out", "p.xlsx")
+    sheet = openpyxl.load_workbook("p.xlsx").active
+    [choices] = sheet.data_validations.dataValidation
+    assert sheet.sheet_view.rightToLeft and "C2" in choices and "B-LOC,I-LOC" in choices.formula1
+    assert ("تميم", "I-ORG", "p. 2/1") in [row[1:] for row in sheet.values]
+    assert dem.load_corpus("p.xlsx").entity_counts.total() == len(dem.load(model_file).tag(BOOK))
