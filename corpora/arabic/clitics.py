@@ -11,6 +11,7 @@ from dem.corpora.arabic.names import KINSHIP, name_form
 from dem.corpora.arabic.spelling import normalise
 from dem.corpora.arabic.usage import Usage
 from dem.corpora.grouping import grouped
+from dem.corpora.notes import without_notes
 from dem.corpora.passages import Entity, Passage
 
 _PREFIXES = ("وب", "ول", "فب", "فل", "و", "ف", "ب", "ل", "ك")
@@ -21,7 +22,7 @@ _LOOK_AHEAD = 3_000_000  # characters: more than most books
 
 
 def name_words(name: str) -> list[str]:
-    return [word for word in map(normalise, name.split()) if word]
+    return [word for word in map(normalise, without_notes(name).split()) if word]
 
 
 def is_inside_a_name(before: str, after: str) -> bool:

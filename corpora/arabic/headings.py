@@ -10,6 +10,7 @@ from dem.corpora.arabic.clitics import Clitics, after_letters, name_words
 from dem.corpora.arabic.names import NOMINATIVES, name_form
 from dem.corpora.arabic.spelling import normalise, undiacritised
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
+from dem.corpora.notes import without_notes
 from dem.corpora.passages import Passage
 
 Named = tuple[str, str]  # a type, and a spelling or a key
@@ -41,7 +42,8 @@ def name_key(name: str) -> str:
 
 
 def spelling_of(text: str) -> str:
-    return " ".join(text.split())
+    """With single spaces, and without any footnote or folio mark."""
+    return without_notes(text) or text
 
 
 class Headings:

@@ -79,7 +79,8 @@ def _whole(offset: Any) -> Any:
 def _edges(stored: Any, text: str) -> tuple[int, ...] | None:
     """Ignored if the text has been edited since."""
     edges = [int(edge) for edge in re.findall(r"\d{1,9}", stored)] if isinstance(stored, str) else []
-    fits = len(edges) % 2 == 0 and edges[-1:] == [len(text)] and all(a < b for a, b in pairwise(edges))
+    are_tokens = len(edges) % 2 == 0 and all(a < b for a, b in zip(edges[::2], edges[1::2], strict=True))
+    fits = are_tokens and edges[-1:] == [len(text)] and edges == sorted(edges)
     return tuple(edges) if fits else None
 
 

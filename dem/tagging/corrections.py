@@ -38,6 +38,7 @@ class Corrections:
 
     def __init__(self) -> None:
         self.rows: list[Correction] = []
+        self.names: list[str] = []  # without clitics, and so a guide to them
         self.always: dict[str, Correction] = {}  # by key
         self._typed: dict[tuple[str, str], Correction] = {}  # by type and key
         self._found: dict[tuple[str, str], Correction] = {}  # the spellings that the index itself listed
@@ -45,10 +46,6 @@ class Corrections:
     @property
     def types(self) -> list[str]:
         return list(dict.fromkeys(row.label for row in self.rows if row.label and row.rule != NEVER))
-
-    @property
-    def names(self) -> list[str]:
-        return [row.identity.name for row in self.rows if row.rule != NEVER]
 
     def of(self, label: str, spelling: str, heading: str) -> Correction | None:
         """What the user typed comes before what the index listed, and a spelling before its heading."""
@@ -70,6 +67,7 @@ class Corrections:
         if is_as_written:
             return
         self.rows.append(correction)
+        self.names += [row["name"], old_name, *typed]
         if not old_name:
             old_label, typed = _ANY_TYPE, [row["name"], *typed]
         listed = [name for name in (old_name, *(found[1] for found in counted)) if name]

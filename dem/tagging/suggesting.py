@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from dem.corpora.arabic.clitics import is_inside_a_name
+from dem.corpora.notes import mask_notes
 from dem.corpora.passages import Passage
 from dem.corpora.splitting import MAX_SENTENCE, sentence_ends
+from dem.corpora.tokenize import locate_tokens
 from dem.learners.features import word_features
 from dem.learners.panel import Panel
 from dem.learners.tagset import is_inside
@@ -92,7 +94,10 @@ class _Candidate:
         if passage.edges is not None:
             return replace(sentence, edges=tuple((self.edges - start).ravel().tolist()))
         sentence = replace(sentence, masked=passage.prose[start:end]).without_markup()
-        return replace(sentence, edges=tuple(sentence.tokens()[1]))  # so that it stays one sentence
+        _, edges = locate_tokens(
+            mask_notes(sentence.text)
+        )  # with these it stays one sentence, as the model read it
+        return replace(sentence, edges=tuple(edges))
 
 
 def _breaks(passage: Passage, tokens: Sequence[str], inside: NDArray) -> list[int]:

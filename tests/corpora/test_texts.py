@@ -26,7 +26,7 @@ def passages(path, kind=None):
 
 def page_of(passage, word):
     start = passage.text.index(word)
-    return passage.entity(start, start + len(word), "X")[-2:]
+    return passage.entity(start, start + len(word), "X")[5:7]
 
 
 def archive(path, parts):

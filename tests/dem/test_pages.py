@@ -88,7 +88,7 @@ def test_from_the_index_to_a_mention_and_its_page(command, model_file, opened, s
     page.locator("nav label", has_text="LOC").click()
     assert current.bounding_box()["y"] == before
     assert current.evaluate("mark => getComputedStyle(mark).borderBottomStyle") == "none"
-    current.locator("xpath=preceding-sibling::mark").tap()
+    current.locator("xpath=preceding-sibling::mark[1]").tap()
     page.get_by_role("button", name="Next").tap()
     assert (current.inner_text(), current.get_attribute("data-page")) == ("زيد", "2/41")
 

@@ -46,7 +46,7 @@ def model(model_file):
 @pytest.fixture(scope="module")
 def classic(tmp_path_factory):
     file = tmp_path_factory.mktemp("classic") / "model.dem"
-    dem.train("sample:train", ensembles="dem,vote").save(file)
+    dem.train("sample:train", ensembles="dem-paper,vote", learners="pattern,crf,svm").save(file)
     return file
 
 
@@ -135,7 +135,7 @@ def test_markdown_output_keeps_every_other_byte(tag, tmp_path, mark, encoding):
     book = write(tmp_path / "b", mark + BOOK.replace("\n", "\r\n"), encoding)
     tagged = tag(book, "--to", "markdown", "--encoding", encoding).stdout_bytes.decode(encoding)
     assert re.sub(r"@[PTS]\d+ ", "", tagged).encode(encoding) == book.read_bytes()
-    for piece in ("@P03 مالك بن", "@T11 بمكة", "@P03 أحمد Page", "(@T01 ببغداد)", "@P12 لأبي بكر", ":: زيد"):
+    for piece in ("@P03 مالك بن", "@T11 بمكة", "@P03 أحمد Page", "(@T11 ببغداد)", "@P12 لأبي بكر", ":: زيد"):
         assert piece in tagged
 
 
