@@ -64,7 +64,7 @@ class Headings:
             bare = self._bare(label, spelling)
             groups[label, name_key(bare)][spelling] = bare
         headings = {(label, key): self._heading(label, forms) for (label, key), forms in groups.items()}
-        filed = {}
+        filed: dict[Named, str] = {}
         for (label, key), forms in groups.items():
             heading = headings.get((label, self._nominative(label, key)), headings[label, key])
             filed |= {(label, spelling): heading for spelling in forms}

@@ -33,7 +33,7 @@ class Usage:
         words = list(map(normalise, _WORD.findall(prose)))
         self._words.update(words)
         self._governed.update(word for before, word in pairwise(words) if before in _GOVERNORS)
-        for before, entity in pairwise([None, *passage.entities]):
+        for before, entity in zip([None, *passage.entities], passage.entities, strict=False):
             first = normalise(entity.text.partition(" ")[0])
             if before and before.label == entity.label and not prose[before.end : entity.start].strip(" \n،"):
                 self.listed.add(first)

@@ -101,7 +101,7 @@ def tag_book(
     opened = as_model(model)
     with guarding(opened.inputs):
         notes: list[str] = []
-        sources = find_sources(list(map(os.fspath, files)), None, encoding, notes)
+        sources = find_sources([os.fspath(file) for file in files], None, encoding, notes)
         identifier = Identifier(opened.types, names, places)
         with closing(StreamTagger(opened, Workers(1)).tag(sources, silent)) as found:
             sure = sure_enough((passage for _, passage in found), min_confidence)

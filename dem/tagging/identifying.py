@@ -140,7 +140,8 @@ class Identifier:
         key = word_key(tokens[start])
         if key and key not in self._openings:
             key = self._without_clitics(tokens[start : start + 2], clitics)
-        end, match = start + 1, (start + 1, None)
+        end = start + 1
+        match: tuple[int, Correction | None] = (end, None)
         while key in self._openings:
             if key in self.corrections.always:
                 match = end, self.corrections.always[key]

@@ -111,9 +111,11 @@ class Index:
         def standing(form: _Form) -> tuple[bool, bool, int]:
             return bool(identities[form].id), form.identity is not None, len(self._mentions[form])
 
-        name, *located = identities[max(forms, key=standing)]
+        identity = identities[max(forms, key=standing)]
         counts = dict(spellings.most_common())
-        return IndexEntry(name, forms[0].label, len(mentions), confidence, counts, places, mentions, *located)
+        return IndexEntry(
+            identity.name, forms[0].label, len(mentions), confidence, counts, places, mentions, *identity[1:]
+        )
 
 
 def entry_numbers(entries: Iterable[IndexEntry]) -> dict[int, int]:

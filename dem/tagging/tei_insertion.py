@@ -46,7 +46,9 @@ def with_names(path: Path, encoding: str, tagged: Iterable[Passage], losses: Los
         runs += cut
     planned = [(entity, list(_parts(runs, held))) for entity, held in names]
     # From the end backwards, so that the offsets still to be used stay true.
-    inserted = [[_wrap(*part, entity) for part in reversed(parts)] for entity, parts in reversed(planned)]
+    inserted = [
+        [_wrap(start, end, entity) for start, end in reversed(parts)] for entity, parts in reversed(planned)
+    ]
     _link_parts(root, [elements[::-1] for elements in reversed(inserted) if len(elements) > 1], losses)
     return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
 
