@@ -2,7 +2,7 @@
 
 python -m benchmarks.ready_model [MODEL [SPLIT]]
 
-Each book of the split of `chronicles` is tagged whole, as `dem tag` would, and scored on its labelled passages.
+Each book of that split of `chronicles` is tagged whole, and scored on its labelled passages.
 """
 
 import sys
@@ -35,9 +35,8 @@ def on_books(model: dem.Model, split: str) -> None:
     for label, own in {"all": sum(counts.values()), **counts}.items():
         precision, recall, f1 = (100 * value for value in ratios(own.sum(axis=0)))
         low, high = 100 * np.quantile(ratios(own[drawn].sum(axis=1))[2], [0.025, 0.975])
-        print(
-            f"{label}: {own[:, 2].sum():.0f} names, P {precision:.1f} R {recall:.1f} F1 {f1:.1f} ({low:.1f} to {high:.1f})"
-        )
+        figures = f"P {precision:.1f} R {recall:.1f} F1 {f1:.1f} ({low:.1f} to {high:.1f})"
+        print(f"{label}: {own[:, 2].sum():.0f} names, {figures}")
     print("by book:", *np.sort(100 * ratios(sum(counts.values()))[2]).round(1))
     calibration(np.array(confidences), np.array(right))
 
@@ -48,9 +47,8 @@ def calibration(confidences: np.ndarray, right: np.ndarray) -> None:
         mean, share = confidences[chosen].mean(), right[chosen].mean()
         print(f"{low} to {high}: {chosen.sum():,} names, mean confidence {mean:.3f}, right {share:.3f}")
     tenths = np.minimum((10 * confidences).astype(int), 9)
-    print(
-        f"expected calibration error: {np.abs(np.bincount(tenths, confidences - right)).sum() / len(right):.3f}"
-    )
+    error = np.abs(np.bincount(tenths, confidences - right)).sum() / len(right)
+    print(f"expected calibration error: {error:.3f}")
 
 
 def on_tafsir(model: dem.Model) -> None:
@@ -64,9 +62,7 @@ def on_tafsir(model: dem.Model) -> None:
     )
     for label, figures in tally(gold, found, "span").summary()["types"].items():
         overlap = touched[label] / figures["gold"]
-        print(
-            f"tafsir {label}: {figures['gold']} names, recall {figures['recall']:.1%}, by overlap {overlap:.1%}"
-        )
+        print(f"tafsir {label}: {figures['gold']}, recall {figures['recall']:.1%}, by overlap {overlap:.1%}")
 
 
 if __name__ == "__main__":

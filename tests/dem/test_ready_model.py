@@ -1,0 +1,75 @@
+"""The model `arabic`, as it ships."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import dem
+from dem.learners.encoder.pretrained import SHIPPED
+from dem.learners.scores import tally
+from dem.models.model import READY
+from tests.support.books import write
+
+
+@pytest.fixture(scope="module")
+def arabic():
+    return dem.load("arabic")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("ولد ببغداد ثم رحل إلى حلب والقاهرة ونيسابور", "ببغداد LOC, حلب LOC, والقاهرة LOC, ونيسابور LOC"),
+        ("ثم مات صلاح الدين", "صلاح الدين PERS"),
+        ("فولى عمر سعيد بن عامر", "عمر PERS, سعيد بن عامر PERS"),
+        ("وقدم أبو عبيدة [3] بن الجراح الشام في قريش", "أبو عبيدة [3] بن الجراح PERS, الشام LOC, قريش ORG"),
+        ("فرماهم بالحجارة وطلبوا الصلح والأمان", ""),
+    ],
+)
+def test_it_finds_names(arabic, text, names):
+    assert ", ".join(f"{name.text} {name.label}" for name in arabic.tag(text)) == names
+
+
+def test_it_needs_no_torch_no_data_and_no_cache(tmp_path):
+    code = "import sys, dem; print(dem.load('arabic').tag('نزل بدمشق')[0].label, 'torch' in sys.modules)"
+    folders = {"DEM_DATA": str(tmp_path / "data"), "DEM_CACHE": str(tmp_path / "cache")}
+    assert subprocess.check_output([sys.executable, "-c", code], env=os.environ | folders).split() == [
+        b"LOC",
+        b"False",
+    ]
+    assert not list(tmp_path.iterdir())
+
+
+def test_it_was_trained_on_todays_chronicles_alone_and_is_small(arabic, data):
+    [trained_on] = arabic.info["data"]["train"]
+    assert trained_on["sha256"] == dem.load_corpus("chronicles", "train").checksum
+    assert sum(file.stat().st_size for file in [READY["arabic"], *SHIPPED.iterdir()]) < 25_000_000
+
+
+def test_it_scores_well_on_the_development_books(arabic, data):
+    text = dem.load_corpus("chronicles:dev").sentences
+    assert tally(dem.Prediction.from_spans(text), arabic.predict(text), "span").f1 > 0.88
+
+
+def test_the_commands_take_its_name_even_beside_a_folder_of_that_name(command, tmp_path):
+    write(tmp_path / "arabic" / "book.txt", "ثم نزل خالد بن الوليد بدمشق")
+    [paragraph] = map(json.loads, command("tag", "arabic", "arabic").stdout.splitlines())
+    assert [name["label"] for name in paragraph["entities"]] == ["PERS", "LOC"]
+    assert "Path: pool.stack" in command("explain", "arabic", "نزل بدمشق").stdout
+    assert "بدمشق" in command("suggest", "arabic", "arabic/book.txt").stdout
+
+
+def test_adapting_teaches_it_a_convention_and_leaves_the_rest(arabic, command, tmp_path):
+    verbs = ["دخل", "قصد", "حاصر", "فتح", "نزل", "وصل", "بلغ", "ترك"]
+    rows = (f"{w}\tO\n{verb}\tO\nالقلعة\tB-LOC\n.\tO\n\n" for verb in verbs for w in ("ثم", "لما", "حين"))
+    write(tmp_path / "pages.tsv", "".join(rows))
+    command("train", "--model", "arabic", "--adapt", "pages.tsv", "--out", "better.dem")
+    text = "فلما دخل صلاح الدين القلعة رموه بالحجارة"
+    assert [name.text for name in arabic.tag(text)] == ["صلاح الدين"]
+    assert [name.text for name in dem.load("better.dem").tag(text)] == ["صلاح الدين", "القلعة"]
+    write(tmp_path / "books.tsv", "قرأ\tO\nالموطأ\tB-BOOK\n")
+    refusal = command("train", "--model", "arabic", "--adapt", "books.tsv", "--out", "x.dem", fails=True)
+    assert "has the type BOOK" in refusal.output
