@@ -109,8 +109,9 @@ class Clitics:
         return _RARER * self._whole[label, word] > self._seen[label, word]
 
     def _as_whole(self, word: str, prefix: str) -> int:
-        """The evidence against the prefix: in وبرقة, that for برقة counts too."""
-        return sum(self.usage.as_whole(word[start:]) for start in range(len(prefix)))
+        """The evidence against the prefix: in وبرقة, that for برقة counts too, and in وكيعا that for وكيع."""
+        forms = {form[start:] for form in (word, word.removesuffix("ا")) for start in range(len(prefix))}
+        return sum(map(self.usage.as_whole, forms))
 
     def _outweighs_the_whole(self, label: str, word: str, reading: _Reading) -> bool:
         prefix, base = reading
@@ -136,8 +137,12 @@ class Clitics:
             return True
         if base.endswith("ا") and self._seen[label, base[:-1]]:  # an accusative
             return len(base) > 3
+        if len(base) > 4:  # also as a nisba, or with another clitic
+            forms = {base, f"ال{base}ي", f"و{base}", f"ب{base}"} - {word, word[len(prefix) - 1 :]}
+            return any(map(self.usage.count, forms))
         # Many words open with an alif or a conjunction, as أهله in باهلة and وصير in وبوصير do.
-        return len(base) > (4 if base.startswith(("ا", "و")) else 3) and self.usage.count(base) > 0
+        is_telling = base.startswith("ال") or not base.startswith(("ا", "و"))
+        return len(base) == 4 and is_telling and self.usage.count(base) > 0
 
     def _treats_the_article_rightly(self, label: str, word: str, reading: _Reading) -> bool:
         """للرسول holds الرسول, and للبيد holds لبيد."""

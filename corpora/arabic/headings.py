@@ -1,8 +1,9 @@
 """The heading under which each spelling of a name is filed. It is always a form that the text supports."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -15,7 +16,7 @@ from dem.corpora.passages import Passage
 
 Named = tuple[str, str]  # a type, and a spelling or a key
 
-# Old spellings leave a long alif out of these.
+# Spellings that leave out a long vowel.
 _FULL_SPELLINGS = {
     "اسحق": "اسحاق",
     "اسمعيل": "اسماعيل",
@@ -26,7 +27,9 @@ _FULL_SPELLINGS = {
     "معويه": "معاويه",
     "الرحمان": "الرحمن",
     "داوود": "داود",
+    "ال": "آل",  # the clan, which is no article
 }
+_PAUSES = regex.compile("[،؛:]")
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{N}]")
 
 
@@ -59,45 +62,54 @@ class Headings:
 
     def filed(self) -> dict[Named, str]:
         """The heading of each type and spelling."""
-        groups: dict[Named, dict[str, str]] = defaultdict(dict)
-        for label, spelling in self._counts:
-            bare = self._bare(label, spelling)
-            groups[label, name_key(bare)][spelling] = bare
-        headings = {(label, key): self._heading(label, forms) for (label, key), forms in groups.items()}
-        filed: dict[Named, str] = {}
-        for (label, key), forms in groups.items():
-            heading = headings.get((label, self._nominative(label, key)), headings[label, key])
-            filed |= {(label, spelling): heading for spelling in forms}
-        return filed
+        bare = {named: self._bare(*named) for named in self._counts}
+        groups: dict[Named, Counter[str]] = defaultdict(Counter)
+        for (label, spelling), name in bare.items():
+            groups[label, name_key(name)][name] += self._counts[label, spelling]
+        pairs = (pair for name in bare.values() for pair in pairwise(map(word_key, name.split())))
+        fathers = {word for before, word in pairs if before == "بن"}
+        headings = {(label, key): _heading(label, names, fathers) for (label, key), names in groups.items()}
+
+        def heading_of(label: str, name: str) -> str:
+            keys = [(label, name_key(form)) for form in self._main_forms(label, name) if form != name]
+            return next(headings[key] for key in [*keys, (label, name_key(name))] if key in headings)
+
+        return {(label, spelling): heading_of(label, name) for (label, spelling), name in bare.items()}
 
     def _bare(self, label: str, spelling: str) -> str:
-        """Without clitics and diacritics."""
+        """Without clitics, diacritics and pauses."""
         letters, words = self.clitics.split(label, spelling)
         bare = spelling[after_letters(spelling, letters) :]
         if letters and words[:1] != name_words(bare)[:1]:  # لل swallows the article's alif
             bare = "ا" + bare
-        return undiacritised(bare).strip() or spelling
+        return " ".join(_PAUSES.sub(" ", undiacritised(bare)).split()) or spelling
 
-    def _nominative(self, label: str, key: str) -> str:
-        """The key that this one would have, if its ending is one of case."""
-        if key.endswith("ين") and meaning_of(label) == GROUP:
-            return key[:-2] + "ون"
-        if key == "عمرا" and meaning_of(label) == PERSON:
+    def _main_forms(self, label: str, name: str) -> Iterator[str]:
+        """The names that this one is filed under if the text has them, best first."""
+        words = name.split()
+        if meaning_of(label) == GROUP and len(words) == 1:  # نصارى is النصارى, and المسلمين is المسلمون
+            definite = "ال" + name.removeprefix("ال")
+            yield from (regex.sub("ين$", "ون", definite), definite, regex.sub("ين$", "ون", name))
+        if any(word.endswith("ا") for word in words):
+            yield " ".join(self._without_accusative(label, word) for word in words)
+
+    def _without_accusative(self, label: str, word: str) -> str:
+        if word == "عمرا" and meaning_of(label) == PERSON:
             return "عمرو"
         # After a preposition the alif is the name's own, as in إلى دارا.
-        if key.endswith("ا") and len(key) > 3 and not self.clitics.usage.as_whole(key):
-            return key[:-1]
-        return key
+        is_ending = word.endswith("ا") and len(word) > 3 and not self.clitics.usage.as_whole(normalise(word))
+        return word[:-1] if is_ending else word
 
-    def _heading(self, label: str, forms: dict[str, str]) -> str:
-        """The commonest bare spelling, with أبي as أبو where it can be nothing else."""
-        counts = Counter[str]()
-        for spelling, bare in forms.items():
-            counts[bare] += self._counts[label, spelling]
-        first, *rest = counts.most_common(1)[0][0].split()
-        nominative = NOMINATIVES.get(normalise(first))
-        if not nominative or not rest or name_form(rest[0]) == "بن":  # أبي بن كعب is Ubayy
-            return " ".join([first, *rest])
-        openings = {bare.split()[0] for bare in counts}
+
+def _heading(label: str, names: Counter[str], fathers: set[str]) -> str:
+    """The commonest, with أبي as أبو and بني as بنو where they can be nothing else."""
+    first, *rest = names.most_common(1)[0][0].split()
+    nominative, following = NOMINATIVES.get(normalise(first)), list(map(word_key, rest))
+    if first == "بن" and rest and meaning_of(label) == PERSON:
+        first = "ابن"
+    elif nominative and rest and following[0] != "بن":  # أبي بن كعب is Ubayy
+        openings = {name.split()[0] for name in names}
         may_be_verb = openings <= {"بنى", "أبى"} or (nominative == "بنو" and meaning_of(label) == PLACE)
-        return " ".join([first if may_be_verb and nominative not in openings else nominative, *rest])
+        if not may_be_verb or nominative in openings or "بن" in following or following[0] in fathers:
+            first = nominative
+    return " ".join([first, *rest])

@@ -10,7 +10,7 @@ from dem.corpora.arabic.headings import name_key, word_key
 from dem.corpora.passages import Identity
 
 _OPTIONAL = ("نهر", "مدينه", "جبل", "جزيره")  # a text may leave these out before a name
-_GENERIC = (*_OPTIONAL, "قلعه", "حصن", "قصر", "دير", "معدن", "قريه", "مرج", "عين", "وادي", "باب", "جسر")
+_GENERIC = (*_OPTIONAL, "قلعه", "حصن", "قصر", "دير", "معدن", "قريه", "مرج", "عين", "باب", "قنطره")
 
 
 class Location(NamedTuple):
@@ -53,7 +53,7 @@ class Gazetteer:
         """A looser match counts only where there is no exact one."""
         found = self._exact.get(name_key(name))
         # مدينة is not المدينة, and with the article a short name is a common word.
-        is_common = word_key(name) in _GENERIC or (name.startswith("ال") and len(_loose_key(name)) < 4)
+        is_common = _loose_key(name) in _GENERIC or (name.startswith("ال") and len(_loose_key(name)) < 4)
         if not found and not is_common:
             found = self._loose.get(_loose_key(name))
         return list(dict.fromkeys(found or ()))

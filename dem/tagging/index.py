@@ -54,6 +54,10 @@ class _Form(NamedTuple):
     identity: Identity | None
 
 
+def _sorted_as(name: str) -> str:
+    return normalise(name).removeprefix("ال").replace(" ابن ", " بن ")
+
+
 def title_of(passage: Passage) -> str:
     """Of its book, or else its file's name without the folders."""
     return passage.title or PurePath(passage.source).name
@@ -96,7 +100,7 @@ class Index:
             key = name_key(identity.name)
             groups[form.label, identity.id or ids.get((form.label, key)) or key].append(form)
         entries = [self._entry(forms, identities) for forms in groups.values()]
-        return sorted(entries, key=lambda e: (e.label, normalise(e.name).removeprefix("ال"), e.name))
+        return sorted(entries, key=lambda entry: (entry.label, _sorted_as(entry.name), entry.name))
 
     def _entry(self, forms: list[_Form], identities: dict[_Form, Identity]) -> IndexEntry:
         spellings = Counter[str]()
@@ -108,14 +112,19 @@ class Index:
             places.setdefault(self._places[number], number)
         confidence = round(fmean([self._confidences[number] for number in mentions]), 3)
 
-        def standing(form: _Form) -> tuple[bool, bool, int]:
-            return bool(identities[form].id), form.identity is not None, len(self._mentions[form])
-
-        identity = identities[max(forms, key=standing)]
+        identity = self._identity(forms, identities)
         counts = dict(spellings.most_common())
         return IndexEntry(
             identity.name, forms[0].label, len(mentions), confidence, counts, places, mentions, *identity[1:]
         )
+
+    def _identity(self, forms: list[_Form], identities: dict[_Form, Identity]) -> Identity:
+        """The commonest, among those that were located or corrected if any were."""
+        counts = Counter[Identity]()
+        for form in forms:
+            counts[identities[form]] += len(self._mentions[form])
+        given = {form.identity for form in forms}
+        return max(counts, key=lambda identity: (bool(identity.id), identity in given, counts[identity]))
 
 
 def entry_numbers(entries: Iterable[IndexEntry]) -> dict[int, int]:

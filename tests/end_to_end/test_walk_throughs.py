@@ -1,9 +1,12 @@
-"""The commands of the two walk-throughs, with the bundled sample in place of caner."""
+"""The commands of the two guides, on small stand-ins for their books, corpora and gazetteer."""
 
+import json
 import random
 import re
 import shlex
 from pathlib import Path
+
+import networkx
 
 import dem
 from tests.support.books import BOOK, write
@@ -17,16 +20,24 @@ def follow(page, command):
     lines = "".join(blocks).splitlines()
     assert len(lines) > 5
     for line in lines:
-        program, *arguments = shlex.split(line.replace("--train caner", "--train sample"))
+        program, *arguments = shlex.split(
+            line.replace("--train caner", "--train sample").replace("thurayya", "own.csv")
+        )
         assert program == "dem"
         command(*arguments)
 
 
 def test_for_historians(command, tmp_path):
-    for name in ("book.mARkdown", "library/one", "library/two"):
+    for name in ("book.mARkdown", "futuh.mARkdown", "sila.mARkdown", "library/one", "library/two"):
         write(tmp_path / name, BOOK)
+    write(tmp_path / "own.csv", "name,latitude,longitude\nمكة,21.4,39.8\n")
+    command(
+        "corpora", "convert", "sample:test[:25%]", "pages.checked.jsonl", "--to", "hf"
+    )  # as a browser saves it
     follow("for-historians.md", command)
     assert "<mark id" in (tmp_path / "book.html").read_text(encoding="utf-8")
+    assert json.loads((tmp_path / "futuh.geojson").read_bytes())["features"][0]["properties"]["name"] == "مكة"
+    assert networkx.read_graphml(tmp_path / "sila.graphml").number_of_edges() > 2
     assert "@P0" in (tmp_path / "tagged" / "two").read_text(encoding="utf-8")
     assert dem.load("better.dem").tag("قال مالك بن أنس")
 
