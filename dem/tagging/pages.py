@@ -10,7 +10,7 @@ from dem.corpora.direction import direction_of
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
 from dem.corpora.templates import templates
 
-DOUBTFUL = 0.5
+DOUBTFUL = 0.7
 _HUES = {PERSON: 42, PLACE: 150, GROUP: 215}
 
 

@@ -149,10 +149,20 @@ def test_correct_reload_save_and_train(command, model_file, opened, size):
 
 def test_dragging_selects_words(model_file, opened, tmp_path):
     dem.suggest(model_file, "نزل عين التمر يوما", out=tmp_path / "p.html")
-    page = opened(tmp_path / "p.html")
+    page = opened(tmp_path / "p.html", has_touch=True)
     page.locator(".word", has_text="عين").drag_to(page.locator(".word", has_text="التمر"))
     page.keyboard.press("1")
     assert page.locator(".sentence mark").all_inner_texts() == ["عين التمر"]
+
+    finger = page.context.new_cdp_session(page)
+    for kind, word in zip(
+        ("touchStart", "touchMove", "touchMove"), page.locator(".word").all(), strict=False
+    ):
+        box = word.bounding_box()
+        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert page.locator(".selected").all_inner_texts() == ["نزل", "عين", "التمر"]
 
 
 @pytest.mark.parametrize("name", ["أحمد بن حنبل", "أبو سهل بن نوح"])  # found, and not found
