@@ -22,7 +22,7 @@ from dem.tagging.sources import find_sources
 
 
 def trained_spacy(corpus: dem.Corpus) -> spacy.Language:
-    """One epoch: more would change its accuracy, but hardly its speed."""
+    """One epoch on 3,000 sentences: more would change its accuracy, but hardly its speed."""
     nlp = spacy.blank("ar")
     nlp.add_pipe("ner")
     examples = []
@@ -51,12 +51,14 @@ def main() -> None:
     paragraphs = prose_of(given.model, given.books)
     words = sum(len(text.split()) for text in paragraphs)
     with threadpool_limits(1):
-        nlp = trained_spacy(dem.load_corpus(dem.load(given.model).info["data"]["train"][0]["name"], "train"))
+        corpus = dem.load_corpus(dem.load(given.model).info["data"]["train"][0]["name"], "train")
+        nlp = trained_spacy(corpus.with_sentences(corpus.sentences[:: 1 + len(corpus) // 3000]))
         start = time.process_time()
         names = sum(len(doc.ents) for doc in nlp.pipe(paragraphs, batch_size=64))
         theirs = time.process_time() - start
-    ours = cost_of([*DEM, "tag", given.model, given.books, "--jobs", 1], **ONE_THREAD).cpu_seconds
-    print(f"{words:,} words; spaCy found {names:,} names")
+    cost = cost_of([*DEM, "tag", given.model, given.books, "--jobs", 1], **ONE_THREAD)
+    ours = cost.cpu_seconds
+    print(f"{words:,} words; spaCy found {names:,} names; dem took up to {cost.peak_megabytes:,.0f} MB")
     print(f"words a CPU second: dem {words / ours:,.0f}, spaCy {words / theirs:,.0f}: {theirs / ours:.1f}×")
 
 

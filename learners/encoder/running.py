@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from scipy import sparse
 
 from dem.learners.encoder.graph import encoder_graph
 from dem.learners.encoder.pretrained import EMBEDDINGS, Pretrained
@@ -23,19 +22,20 @@ class Runner:
         graph = encoder_graph(encoder, projection)
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._embeddings = encoder.weight(EMBEDDINGS)
-        self._clue_embeddings = encoder.weights.get(CLUE_EMBEDDINGS)
+        self._clue_embeddings = (
+            encoder.weight(CLUE_EMBEDDINGS) if CLUE_EMBEDDINGS in encoder.weights else None
+        )
 
     def vectors(self, text: Subwords) -> Iterator[tuple[NDArray, NDArray]]:
         """Some tokens at a time, each with the mean of its subwords' vectors."""
         for batch in text.batches(_WINDOWS_A_BATCH):
-            embedded, inside = self._embeddings[batch.ids], batch.tokens >= 0
+            embedded, owners = self._embeddings[batch.ids], batch.tokens[:, 1:-1].ravel()
             if self._clue_embeddings is not None:
-                embedded += (text.clues[batch.tokens] * inside[..., None]) @ self._clue_embeddings
+                embedded[:, 1:-1] += text.clues[batch.tokens[:, 1:-1]] @ self._clue_embeddings
             [states] = self._session.run(None, {"embedded": embedded})
-            places = np.flatnonzero(inside)
-            owners = batch.tokens.ravel()[places]
+            states = states[:, 1:-1].reshape(len(owners), states.shape[-1])
             firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-            counts = np.diff(firsts, append=len(places))
-            means = np.repeat(1 / counts, counts).astype(np.float32), places, np.append(firsts, len(places))
-            pooling = sparse.csr_array(means, (len(firsts), inside.size))
-            yield owners[firsts], pooling @ states.reshape(inside.size, -1)
+            counts, means = np.diff(firsts, append=len(owners)), states[firsts]
+            for further in range(1, counts.max(initial=0)):  # most tokens have one subword
+                means[counts > further] += states[firsts[counts > further] + further]
+            yield owners[firsts], means / counts[:, None].astype(np.float32)
