@@ -13,7 +13,8 @@ from dem.learners.tagset import classes_of, inside_tag, is_begin, is_inside, rep
 from dem.models.habits import PARTING
 
 _PARTNERS = dict(zip("()[]", ")(][", strict=True))
-_MARKS = frozenset([*PARTING, *_PARTNERS, *',;.!?؟…«»"“”{}-–—/', "..", "..."])
+_MARKS = frozenset([*PARTING, *_PARTNERS, *',;.!?؟…«»"“”{}-–—/', *("." * count for count in range(2, 10))])
+_NO_NAME_ALONE = frozenset(["عبد", "ابو", "ابا", "بنو", "بني", "ذو", "ذي", "ال", "ام"])  # normal forms
 
 
 def without_punctuation(prediction: Prediction, tokens: list[str], marks: frozenset[str]) -> Prediction:
@@ -49,25 +50,27 @@ def parted_at_conjunctions(prediction: Prediction, tokens: list[str]) -> Predict
 
 
 def without_loose_ends(prediction: Prediction, tokens: list[str], confidence: NDArray) -> Prediction:
-    """No name ends in بن. It takes in the father's name if one follows, and else gives up the word."""
+    """No name ends in بن, or is only عبد or its like. Each token's `confidence` follows the changes."""
     tags, sentence = prediction.tags.copy(), prediction.sentence_of_token
-    for end in prediction.entities[1].tolist():
-        if not tags[end - 1] or not _is_son_of(tokens[end - 1]):
+
+    def is_followed_by_word(end: int) -> bool:
+        return end < len(tags) and sentence[end] == sentence[end - 1] and tokens[end][0].isalpha()
+
+    for start, end in zip(*(edges.tolist() for edges in prediction.entities), strict=True):
+        if not is_begin(tags[start]):  # an earlier name took it in
             continue
-        while (
-            end < len(tags)
-            and sentence[end] == sentence[end - 1]
-            and _is_son_of(tokens[end - 1])
-            and tokens[end][0].isalpha()
-        ):
-            inside, stop = inside_tag(classes_of(tags[end - 1])), end + 1
-            while tags[end] and stop < len(tags) and is_inside(tags[stop]):
+        while _is_son_of(tokens[end - 1]) and is_followed_by_word(end):
+            stop = end + 1
+            while stop < len(tags) and is_inside(tags[stop]):
                 stop += 1
-            tags[end:stop], confidence[end:stop] = inside, confidence[end - 1]
+            tags[end:stop], confidence[end:stop] = inside_tag(classes_of(tags[start])), confidence[start]
             end = stop
-        while end and tags[end - 1] and (_is_son_of(tokens[end - 1]) or not is_word(tokens[end - 1])):
-            was_first, tags[end - 1] = is_begin(tags[end - 1]), 0
-            end = 0 if was_first else end - 1
+        if any(map(_is_son_of, tokens[max(start, end - 2) : end])):
+            while end > start and (_is_son_of(tokens[end - 1]) or not is_word(tokens[end - 1])):
+                end -= 1
+                tags[end] = 0
+        if end - start == 1 and normalise(tokens[start]) in _NO_NAME_ALONE:
+            tags[start] = 0
     return replace(prediction, tags=tags)
 
 

@@ -8,7 +8,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from dem.learners.encoder.pretrained import Pretrained, quantised
 
-_RUNTIMES_OWN = ("DynamicQuantizeMatMul", "RotaryEmbedding", "MultiHeadAttention")
+_RUNTIMES_OWN = ("MatMulIntegerToFloat", "RotaryEmbedding", "MultiHeadAttention")
 _MOST = 63  # with larger weights, the 8-bit products overflow on a CPU without VNNI
 
 
@@ -16,6 +16,7 @@ class _Graph:
     def __init__(self) -> None:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
+        self._quantised: dict[str, list[str]] = {}
 
     def add(self, operator: str, *inputs: str | NDArray, **attributes: Any) -> str:
         """The name of its result. An input is such a name, or an array."""
@@ -31,7 +32,11 @@ class _Graph:
     def linear(self, values: str, matrix: NDArray) -> str:
         """`matrix` is outputs × inputs."""
         numbers, scales = quantised(matrix, _MOST)
-        return self.add("DynamicQuantizeMatMul", values, np.ascontiguousarray(numbers.T), scales)
+        if values not in self._quantised:  # several matrices may read them
+            self._quantised[values] = [f"{values} {part}" for part in ("in 8 bits", "scale", "zero")]
+            self.nodes.append(helper.make_node("DynamicQuantizeLinear", [values], self._quantised[values]))
+        rounded, scale, zero = self._quantised[values]
+        return self.add("MatMulIntegerToFloat", rounded, np.ascontiguousarray(numbers.T), scale, scales, zero)
 
 
 def encoder_graph(encoder: Pretrained, projection: NDArray | None = None) -> bytes:
@@ -67,8 +72,11 @@ def encoder_graph(encoder: Pretrained, projection: NDArray | None = None) -> byt
         source = normalised(hidden, weight(f"{layer}.mlp_norm.weight"))
         inner, gate = (graph.linear(source, m) for m in np.split(weight(f"{layer}.mlp.Wi.weight"), 2))
         gated = graph.add("Mul", graph.add("Gelu", inner), gate)
-        # A few of these values are hundreds of times the rest, which 8 bits would round away.
-        hidden = graph.add("Add", hidden, graph.add("MatMul", gated, weight(f"{layer}.mlp.Wo.weight").T))
+        # In some layers a few of these values are hundreds of times the rest, which 8 bits would round away.
+        if number in config.get("layers_without_outliers", ()):
+            hidden = graph.add("Add", hidden, graph.linear(gated, weight(f"{layer}.mlp.Wo.weight")))
+        else:
+            hidden = graph.add("Add", hidden, graph.add("MatMul", gated, weight(f"{layer}.mlp.Wo.weight").T))
         states.append(normalised(hidden))
     result = graph.add("Concat", *states, axis=-1)
     if projection is not None:

@@ -28,7 +28,6 @@ from dem.learners.threads import one_thread
 _RATE = 0.002
 _LARGE, _MOST_PASSES = 250_000, 30  # a corpus of fewer tokens is passed over more often
 _FURTHER_RATE, _FURTHER_PASSES = 0.0003, 8
-_SMALL_SAMPLE = 1000  # tokens; a smaller one gets as many steps as this would
 
 _splitter = lru_cache(maxsize=2)(Splitter)
 
@@ -87,7 +86,6 @@ class EncoderLearner(Learner):
         head["output_bias"] = np.zeros(tagset.tag_count(len(types)), np.float32)
         head["output"][:, known], head["output_bias"][known] = self.head_["output"], self.head_["output_bias"]
         rate, passes = (_FURTHER_RATE, _FURTHER_PASSES) if types == self.types_ else (_RATE, _MOST_PASSES)
-        passes *= max(1, _SMALL_SAMPLE // max(corpus.token_count, 1))
         examples = self._examples(self._split(corpus.sentences), tagset.encode(corpus.sentences, types))
         head = trained_head(head, examples, passes, rate, np.random.default_rng(self.seed))
         return self.restore({"types": types, "head": head})

@@ -18,6 +18,9 @@ class Runner:
     def __init__(self, encoder: Pretrained, projection: NDArray | None = None) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # cores are shared out by processes
+        options.graph_optimization_level = (
+            onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        )  # the fastest here
         onnxruntime.disable_telemetry_events()
         graph = encoder_graph(encoder, projection)
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -48,7 +48,7 @@ def pretrained(paragraphs: Iterable[Sequence[str]], **settings: Any) -> tuple[Pr
     )
     vocabulary = tokenizer.get_vocab()
     opens_word = np.array([piece.startswith("▁") for piece in sorted(vocabulary, key=vocabulary.__getitem__)])
-    config = {**shipped().config, "vocab_size": len(vocabulary)}
+    config = {**shipped().config, "vocab_size": len(vocabulary), "layers_without_outliers": []}
     with quiet_transformers() as transformers, torch.random.fork_rng(devices=[]):
         torch.manual_seed(recipe.seed)
         network = _MaskedWords(transformers.ModernBertModel(transformers.ModernBertConfig(**config)).float())

@@ -62,14 +62,20 @@ def test_the_commands_take_its_name_even_beside_a_folder_of_that_name(command, t
     assert "بدمشق" in command("suggest", "arabic", "arabic/book.txt").stdout
 
 
-def test_adapting_teaches_it_a_convention_and_leaves_the_rest(arabic, command, tmp_path):
-    verbs = ["دخل", "قصد", "حاصر", "فتح", "نزل", "وصل", "بلغ", "ترك"]
-    rows = (f"{w}\tO\n{verb}\tO\nالقلعة\tB-LOC\n.\tO\n\n" for verb in verbs for w in ("ثم", "لما", "حين"))
-    write(tmp_path / "pages.tsv", "".join(rows))
-    command("train", "--model", "arabic", "--adapt", "pages.tsv", "--out", "better.dem")
-    text = "فلما دخل صلاح الدين القلعة رموه بالحجارة"
-    assert [name.text for name in arabic.tag(text)] == ["صلاح الدين"]
-    assert [name.text for name in dem.load("better.dem").tag(text)] == ["صلاح الدين", "القلعة"]
+def test_adapting_learns_the_sample_and_leaves_the_rest(arabic, command, data):
+    command("train", "--model", "arabic", "--adapt", "chronicles:dev[:2000]", "--out", "better.dem")
+    better = dem.load("better.dem")
+
+    def gain(part):
+        text = dem.load_corpus(f"chronicles:dev{part}").sentences
+        gold = dem.Prediction.from_spans(text)
+        return tally(gold, better.predict(text), "span").f1 - tally(gold, arabic.predict(text), "span").f1
+
+    assert gain("[:2000]") > 0.01 and gain("[50%:]") > -0.01
+    assert better.tag("فرماهم بالحجارة وطلبوا الصلح والأمان") == []
+
+
+def test_a_new_type_is_refused_when_adapting_a_model(command, tmp_path):
     write(tmp_path / "books.tsv", "قرأ\tO\nالموطأ\tB-BOOK\n")
     refusal = command("train", "--model", "arabic", "--adapt", "books.tsv", "--out", "x.dem", fails=True)
     assert "has the type BOOK" in refusal.output
