@@ -113,7 +113,9 @@ class Dem(Tuned):
         """Where no tree holds up against the best member in cross-validation, the tree just follows it."""
         scores = {name: lesson.f1(member) for name, member in lesson.panel.members.items()}
         best = max(scores, key=scores.__getitem__)
-        self.follows_ = best if scores[best] >= tuning.f1 else None
+        self.follows_ = (
+            best if lesson.first_affordable(np.array([tuning.f1, scores[best]])) or not tuning.f1 else None
+        )
         self.point_ = OperatingPoint() if self.follows_ else tuning.point
         if self.follows_:
             self.tree_ = _following(lesson, best)
@@ -141,7 +143,7 @@ class Dem(Tuned):
     def note(self) -> str:
         if not self.follows_:
             return ""
-        return f"only follows {self.follows_}: no tree was better than that member on the held-out text"
+        return f"only follows {self.follows_}: no tree held up against that member on the held-out text"
 
     def describe(self) -> str:
         return outline(self.tree_, self.node_verdicts())

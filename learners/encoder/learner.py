@@ -13,6 +13,7 @@ from scipy.special import softmax
 from dem.corpora.errors import DemError
 from dem.corpora.files import sha256
 from dem.corpora.model import Corpus, Sentence
+from dem.corpora.tokenize import is_word
 from dem.learners import tagset
 from dem.learners.base import Learner
 from dem.learners.encoder.head import new_head, scores_in_blocks
@@ -27,6 +28,7 @@ from dem.learners.threads import one_thread
 
 _RATE = 0.002
 _LARGE, _MOST_PASSES = 250_000, 30  # a corpus of fewer tokens is passed over more often
+_FEW_MARKS = 0.002  # of the tokens
 _FURTHER_RATE, _FURTHER_PASSES = 0.0003, 8
 
 _splitter = lru_cache(maxsize=2)(Splitter)
@@ -50,6 +52,7 @@ class EncoderLearner(Learner):
         self.own_encoder_: dict[str, Any] | None  # a model file holds it whole, and needs no folder
         self.tuned_: dict[str, NDArray]  # the weights that fine-tuning changed
         self.head_: dict[str, NDArray]
+        self.reads_marks_ = True  # if its corpus had no punctuation, it would take commas for names
 
     def validate(self) -> None:
         if self.model:
@@ -64,13 +67,18 @@ class EncoderLearner(Learner):
         if not corpus.token_count:
             raise DemError(f"There is nothing to train on: {corpus.name} holds no tokens.")
         own = vars(read_pretrained(Path(self.model).expanduser()).in_8_bits()) if self.model else None
-        self.restore({"types": list(corpus.types), "own_encoder": own, "tuned": {}})
+        marks = sum(not is_word(token) for sentence in corpus for token in sentence.tokens)
+        reads_marks = marks > _FEW_MARKS * corpus.token_count
+        self.restore(
+            {"types": list(corpus.types), "own_encoder": own, "tuned": {}, "reads_marks": reads_marks}
+        )
         random = np.random.default_rng(self.seed)
         head = new_head(self._encoder.state_size, self.hidden, tagset.tag_count(len(self.types_)), random)
         passes = self.epochs * np.clip(
             (_LARGE / corpus.token_count) ** 0.5, 1, max(1, _MOST_PASSES / self.epochs)
         )
-        text, tags = self._split(corpus.sentences), tagset.encode(corpus.sentences, self.types_)
+        text, read = self._split(corpus.sentences)
+        tags = tagset.encode(corpus.sentences, self.types_)[read]
         if self.fine_tune:
             tuned, head = _fine_tuning()(self._encoder, head, text, tags, passes, self.seed, self.device)
             return self.restore({"tuned": tuned, "head": head})
@@ -86,22 +94,26 @@ class EncoderLearner(Learner):
         head["output_bias"] = np.zeros(tagset.tag_count(len(types)), np.float32)
         head["output"][:, known], head["output_bias"][known] = self.head_["output"], self.head_["output_bias"]
         rate, passes = (_FURTHER_RATE, _FURTHER_PASSES) if types == self.types_ else (_RATE, _MOST_PASSES)
-        examples = self._examples(self._split(corpus.sentences), tagset.encode(corpus.sentences, types))
+        text, read = self._split(corpus.sentences)
+        examples = self._examples(text, tagset.encode(corpus.sentences, types)[read])
         head = trained_head(head, examples, passes, rate, np.random.default_rng(self.seed))
         return self.restore({"types": types, "head": head})
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
-        text = self._split(sentences)
+        text, read = self._split(sentences)
         projected = np.zeros((len(text.clues), self.hidden), np.float32)
+        shares = np.zeros((len(read), tagset.tag_count(len(self.types_))), np.float32)
         with one_thread():
             for tokens, vectors in self._runner.vectors(text):
                 projected[tokens] = vectors
-            shares = softmax(scores_in_blocks(self.head_, projected, text.clues), axis=1)
-        # The head may see a name run on across a sentence break, but each sentence's tags stand alone.
-        openers = text.offsets[text.offsets < len(shares)]
+            shares[read] = softmax(scores_in_blocks(self.head_, projected, text.clues), axis=1)
+        shares[~read, 0] = 1
+        # The head may see a name run on across a sentence break or an unread mark, but there a new one opens.
+        offsets = tagset.offsets_of(sentences)
+        openers = np.union1d(offsets, np.flatnonzero(~read) + 1)[:-1]
         shares[openers, tagset.BEGINS] += shares[openers, tagset.INSIDES]
         shares[openers, tagset.INSIDES] = 0
-        return Prediction.from_confidences(text.offsets, tagset.tag_names(self.types_), shares)
+        return Prediction.from_confidences(offsets, tagset.tag_names(self.types_), shares)
 
     def restore(self, state: Mapping[str, Any]) -> Self:
         for derived in ("_encoder", "_runner"):
@@ -116,8 +128,13 @@ class EncoderLearner(Learner):
     def _runner(self) -> Runner:
         return Runner(self._encoder, self.head_["projection"])
 
-    def _split(self, sentences: Sequence[Sentence]) -> Subwords:
-        return _splitter(self._encoder.tokenizer).split(sentences)
+    def _split(self, sentences: Sequence[Sentence]) -> tuple[Subwords, NDArray]:
+        """What it reads, and whether each token is part of that."""
+        read = np.ones(sum(map(len, sentences)), dtype=bool)
+        if not self.reads_marks_:
+            read[:] = [is_word(token) for sentence in sentences for token in sentence.tokens]
+            sentences = [Sentence(tuple(filter(is_word, sentence.tokens))) for sentence in sentences]
+        return _splitter(self._encoder.tokenizer).split(sentences), read
 
     def _examples(self, text: Subwords, tags: NDArray) -> Examples:
         states = np.zeros((len(tags), self._encoder.state_size), np.int8)

@@ -5,6 +5,8 @@ import pytest
 from scipy.special import log_softmax
 
 import dem
+from dem.corpora.schemes import to_spans
+from dem.corpora.tokenize import is_word
 from dem.learners.encoder import head_training
 from dem.learners.encoder.head import activations, new_head, scores_in_blocks
 from dem.learners.encoder.pretrained import shipped
@@ -90,3 +92,15 @@ def test_a_folder_that_holds_no_such_encoder_is_refused(tmp_path):
         write(tmp_path / name, '{"model_type": "bert"}')
     with pytest.raises(dem.DemError, match="The learner transformer"):
         dem.train("sample", settings={"encoder": {"model": str(tmp_path)}})
+
+
+def test_a_corpus_without_punctuation_gives_no_names_that_hold_any():
+    def plain(sentence):
+        tags = dem.Prediction.from_spans([sentence]).sentence_tags()[0]
+        kept = [(token, tag) for token, tag in zip(sentence.tokens, tags, strict=True) if is_word(token)]
+        return dem.Sentence(tuple(token for token, _ in kept), to_spans([tag for _, tag in kept]))
+
+    train = dem.load_corpus("sample:train")
+    learner = dem.make_learner("encoder").fit(train.with_sentences(map(plain, train)))
+    found = learner.predict([dem.Sentence(("عن", "أحمد", "بن", "،", "يوسف", ".")), dem.Sentence(("...",))])
+    assert found.sentence_tags() == [["O", "B-PERS", "I-PERS", "O", "B-PERS", "O"], ["O"]]
