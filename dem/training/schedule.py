@@ -68,7 +68,10 @@ def schedule(members: Mapping[str, Member], inputs: Inputs, folds: int | None, s
     cuts = list(zip(*(_folds(part, folds, seed) for part in inputs.parts), strict=True)) if folds else []
     texts = [join([held for _, held in cut]) for cut in cuts]
     rests = [[rest for rest, _ in cut] for cut in cuts]
-    shrunk = [[sharing_few_names(rest, held) for rest, held in cut] for cut in cuts] if inputs.io else rests
+    shrunk = rests
+    # Beside a pretrained learner, members that saw fewer names teach an ensemble nothing.
+    if inputs.io and not any(member.learner.is_pretrained for member in members.values()):
+        shrunk = [[sharing_few_names(rest, held) for rest, held in cut] for cut in cuts]
 
     def jobs(member: Member, own: Sequence[int], training: Sequence[Sequence[Corpus]]) -> list[Job]:
         joined = (join([parts[index] for index in own]) for parts in training)
