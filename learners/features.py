@@ -44,6 +44,7 @@ COLUMNS = [
     for name in names
 ]
 _REACH = 2
+_REMEMBERED = 1 << 17  # words
 _UNKNOWN, _EDGE, _FIRST_KNOWN = 0, 1, 2
 _SHAPE = regex.compile(r"(\p{Lu}+)|(\p{Ll}+)|(\p{L}+)|(\p{N}+)")
 
@@ -52,7 +53,7 @@ Text = tuple[
 ]  # each sentence's tokens and parts of speech
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=_REMEMBERED)
 def word_features(word: str, pos: str | None = None) -> WordFeatures:
     cased = undiacritised(word)
     plain = cased.lower()
@@ -113,6 +114,24 @@ class FeatureSpace:
         *spelled, _ = zip(*commonest_first, strict=True)
         return cls(tuple(tuple(dict.fromkeys(values)) for values in spelled), corpus_pos)
 
+    def __hash__(self) -> int:
+        return hash(tuple(map(len, self.values)))  # hashing every value would take longer than tagging a line
+
+    @cached_property
+    def _rows(self) -> dict[tuple[str, ...], tuple[int, ...]]:
+        return {}
+
+    def row(self, word: WordFeatures) -> tuple[int, ...]:
+        """The number of each of its features' values."""
+        key = word.word, word.normal, word.shape, word.pos  # the others follow from these
+        if (row := self._rows.get(key)) is None:
+            if len(self._rows) >= _REMEMBERED:
+                self._rows.clear()
+            base = min(filter(None, map(self._ids[0].get, word.bases)), default=_UNKNOWN)
+            known = (ids.get(value, _UNKNOWN) for ids, value in zip(self._ids, word[:-1], strict=True))
+            row = self._rows[key] = (*known, base)
+        return row
+
     @cached_property
     def _ids(self) -> list[dict[str, int]]:
         return [{value: i for i, value in enumerate(values, _FIRST_KNOWN)} for values in self.values]
@@ -152,11 +171,8 @@ class FeatureSpace:
 @lru_cache(maxsize=2)
 def _table(space: FeatureSpace, text: Text) -> NDArray:
     words, word_of_token = distinct_words(text)
-    ids = np.full((len(WordFeatures._fields), len(words) + 1), _EDGE, dtype=np.int32)
-    for feature, (known, values) in enumerate(zip(space._ids, zip(*words, strict=True), strict=False)):
-        ids[feature, :-1] = [known.get(value, _UNKNOWN) for value in values]
-    rank = space._ids[0].get
-    ids[-1, :-1] = [min(filter(None, map(rank, word.bases)), default=_UNKNOWN) for word in words]
+    rows = chain(chain.from_iterable(map(space.row, words)), [_EDGE] * len(WordFeatures._fields))
+    ids = np.fromiter(rows, np.int32).reshape(len(words) + 1, -1).T.copy()
     lengths = [len(tokens) for tokens, _ in text]
     place = np.arange(len(word_of_token)) + _REACH * np.repeat(np.arange(1, len(text) + 1), lengths)
     padded = np.full(len(place) + _REACH * (len(text) + 1), len(words), dtype=np.int32)

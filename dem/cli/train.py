@@ -22,6 +22,13 @@ from dem.models.model import Model
 )
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The model file to write.")
 @click.option("--force", is_flag=True, help="Replace that file if it exists.")
+@click.option(
+    "--skip-loss",
+    type=click.FloatRange(0),
+    default=0.0,
+    metavar="F1",
+    help="Points to give up for faster tagging.",
+)
 @training_options
 def command(train: tuple[str, ...], start: str | None, out: Path, force: bool, **options: Any) -> None:
     """Train an ensemble and write it to one model file, for `dem tag`."""

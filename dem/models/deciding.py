@@ -17,9 +17,11 @@ from dem.learners.prediction import Prediction
 from dem.learners.tagset import is_begin, is_inside
 from dem.models.habits import PARTING
 from dem.models.mending import parted_at_conjunctions, without_loose_ends, without_punctuation
+from dem.models.skipping import Skipping
 from dem.models.tagger import Tagger
 
 _REACH = MAX_SENTENCE // 2  # tokens on each side of a seam, when it is read again
+_WORTH_SKIPPING = 5000  # tokens
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ def decide(model: Tagger, passages: Sequence[Passage]) -> Decision:
     tidy = any(passage.edges is None for passage in passages)  # a token file is tagged as a test corpus is
     if tidy:
         model.habits.require_readable(tokens)
-    panel, types, tags, confidence = _read(model, [tokens[a:b] for a, b in pairwise(breaks)], tidy)
+    skipping = model.skipping if tidy and len(tokens) >= _WORTH_SKIPPING else None
+    panel, types, tags, confidence = _read(model, [tokens[a:b] for a, b in pairwise(breaks)], tidy, skipping)
     panels, rows = [panel], np.arange(len(tokens))
 
     # Where a name lies by a break that only the length limit made, read again with the break in the middle.
@@ -84,10 +87,10 @@ def decide(model: Tagger, passages: Sequence[Passage]) -> Decision:
 
 
 def _read(
-    model: Tagger, sentences: Sequence[list[str]], tidy: bool
+    model: Tagger, sentences: Sequence[list[str]], tidy: bool, skipping: Skipping | None = None
 ) -> tuple[Panel, tuple[str, ...], NDArray, NDArray]:
     """The members' panel, the types, each token's tag, and the confidence of the entity that it is in."""
-    panel = model.panel([Sentence(tuple(tokens)) for tokens in sentences])
+    panel = model.panel([Sentence(tuple(tokens)) for tokens in sentences], skipping)
     prediction = model.ensemble.combiner.predict(panel).over(panel.types)
     if tidy:
         parting = frozenset() if model.habits.names_hold_commas else PARTING

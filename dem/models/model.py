@@ -16,6 +16,7 @@ from dem.learners.registry import LEARNERS
 from dem.models.ensemble import Ensemble
 from dem.models.finding import tag_text
 from dem.models.habits import Habits
+from dem.models.skipping import Skipping
 from dem.models.tagger import Member, Tagger
 
 MODEL_FILE = "model.dem"  # in a run folder
@@ -61,6 +62,7 @@ class Model(Tagger):
             "types": self.types,
             "io": self.io,
             "habits": vars(self.habits),
+            "skipping": self.skipping and vars(self.skipping),
             "info": self.info,
         }
         with guarding(self.inputs):
@@ -99,6 +101,7 @@ def load(path: str | PathLike[str], device: str = "auto", *, plugins: Sequence[t
             stored["io"],
             stored["info"],
             habits=Habits(**stored.get("habits", {})),
+            skipping=Skipping(**stored["skipping"]) if stored.get("skipping") else None,
         )
     except (KeyError, TypeError, AttributeError) as error:
         raise DemError(f"{file} doesn't hold a model that this release can use ({error!r}).") from None

@@ -12,6 +12,7 @@ from dem.learners.prediction import Prediction
 from dem.learners.shared_encoding import encode_together
 from dem.models.ensemble import Ensemble
 from dem.models.habits import Habits
+from dem.models.skipping import Skipping, filled_in
 
 
 class Member(NamedTuple):
@@ -27,6 +28,7 @@ class Tagger:
     types: tuple[str, ...]
     io: bool
     habits: Habits = field(default=Habits(), kw_only=True)
+    skipping: Skipping | None = field(default=None, kw_only=True)  # for long running text
 
     @property
     def ensemble(self) -> Ensemble:
@@ -37,13 +39,19 @@ class Tagger:
         require_known("ensemble in this model", [ensemble], self.ensembles)
         return replace(self, ensembles={ensemble: self.ensembles[ensemble], **self.ensembles})
 
-    def panel(self, sentences: Sequence[Sentence]) -> Panel:
+    def panel(self, sentences: Sequence[Sentence], skipping: Skipping | None = None) -> Panel:
         """What each member says."""
-        encode_together((member.learner for member in self.members.values()), sentences)
-        predictions = {
-            name: predict_checked(member.learner, sentences) for name, member in self.members.items()
-        }
-        return Panel.of(predictions, self.types, self.io, sentences)
+        dear = skipping.dear if skipping else ()
+        said = self._predictions([name for name in self.members if name not in dear], sentences)
+        if skipping:
+            doubtful = skipping.doubtful(said[skipping.scout])
+            for name, found in self._predictions(dear, [sentences[index] for index in doubtful]).items():
+                said[name] = filled_in(said[skipping.scout], doubtful, found)
+        return Panel.of({name: said[name] for name in self.members}, self.types, self.io, sentences)
+
+    def _predictions(self, names: Sequence[str], sentences: Sequence[Sentence]) -> dict[str, Prediction]:
+        encode_together((self.members[name].learner for name in names), sentences)
+        return {name: predict_checked(self.members[name].learner, sentences) for name in names}
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
         """The ensemble's tags for text that is already cut into tokens."""

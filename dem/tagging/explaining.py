@@ -126,7 +126,7 @@ def explanations_of(model: Model, text: str) -> list[Explanation]:
     passages = list(text_passages(model, text))
     if not any(passage.prose.strip() for passage in passages):
         raise DemError("There is no text to explain.")
-    decision = decide(model, passages)
+    decision = decide(replace(model, skipping=None), passages)
     readings = [_Reading(model.ensemble.combiner, panel) for panel in decision.panels]
     offsets = np.cumsum([0, *(len(passage.text) for passage in passages)]).tolist()
 

@@ -123,7 +123,7 @@ def suggest_among(model: Model, passages: Iterable[Passage], sentences: int) -> 
     candidates: list[_Candidate] = []
     doubts = [np.zeros(0)]
     for batch in batches(passage for passage in passages if passage.prose.strip()):
-        decision = decide(model, batch)
+        decision = decide(replace(model, skipping=None), batch)
         candidates += _candidates(batch, decision)
         doubts.append(doubt_of(decision.panels[0]))
     ranked = most_informative([candidate.tokens for candidate in candidates], np.concatenate(doubts))

@@ -81,4 +81,4 @@ def adapted_model(model: Model, sample: Corpus) -> Model:
         "data": {**model.info["data"], "adapt": describe(sample)},
         "notes": list(sample.notes),
     }
-    return replace(model, members=members, info=info)
+    return replace(model, members=members, info=info, skipping=None)  # its scout has not learned the sample

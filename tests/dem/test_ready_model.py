@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -79,3 +80,23 @@ def test_a_new_type_is_refused_when_adapting_a_model(command, tmp_path):
     write(tmp_path / "books.tsv", "قرأ\tO\nالموطأ\tB-BOOK\n")
     refusal = command("train", "--model", "arabic", "--adapt", "books.tsv", "--out", "x.dem", fails=True)
     assert "has the type BOOK" in refusal.output
+
+
+def test_on_a_long_text_the_encoder_skips_sentences_and_little_is_lost(arabic, data, monkeypatch):
+    sentences = dem.load_corpus("chronicles:dev[:20%]").sentences
+    text = "\n\n".join(" ".join(sentence.tokens) for sentence in sentences)
+    whole = {name[:3] for name in replace(arabic, skipping=None).tag(text)}
+    encoder, read = arabic.members["encoder"].learner, []
+    predict = encoder.predict
+    monkeypatch.setattr(encoder, "predict", lambda given: read.extend(given) or predict(given))
+    quick = {name[:3] for name in arabic.tag(text)}
+    assert len(read) < 0.9 * len(sentences) and len(quick & whole) > 0.95 * len(whole)
+
+
+def test_the_more_loss_is_allowed_the_more_is_skipped():
+    options = {"learners": "svm,encoder", "ensembles": "tuned-mean"}
+    little, much = (dem.train("sample", skip_loss=loss, **options).skipping for loss in (0.01, 50))
+    assert (much.scout, much.dear, much.least_doubt) == ("svm", ["encoder"], 1)
+    assert little is None or little.least_doubt < 1
+    with pytest.raises(dem.DemError, match="needs both"):
+        dem.train("sample", pool="classic", skip_loss=1)
