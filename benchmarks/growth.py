@@ -19,11 +19,11 @@ WORDS = 10_000_000
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["DEM_CACHE"] = folder
-        dem.train("sample")  # so that imports count for neither size
+        dem.train("sample", pool="classic")  # so that imports count for neither size
         seconds = []
         for corpus in (dem.load_corpus("caner[:10%]"), dem.load_corpus("caner")):
             start = time.process_time()
-            model = dem.train(corpus, jobs=1)
+            model = dem.train(corpus, pool="classic", jobs=1)
             seconds.append(time.process_time() - start)
             print(f"training on {corpus.token_count:,} tokens: {seconds[-1]:.1f} s of CPU")
         print(f"ten times the data takes {seconds[1] / seconds[0]:.1f}× as long")

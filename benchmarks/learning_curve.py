@@ -30,9 +30,9 @@ def main() -> None:
     def adapted(order: np.ndarray, budget: int) -> np.ndarray:
         affordable = np.cumsum([len(book.sentences[index]) for index in order]) <= budget
         sample = book.with_sentences(book.sentences[index] for index in order[affordable])
-        return f1(dem.run(train, test, adapt=sample, ensembles="dem-plus", jobs=1))
+        return f1(dem.run(train, test, adapt=sample, pool="classic", ensembles="dem-plus", jobs=1))
 
-    unadapted = dem.run(train, test, ensembles="dem-plus", jobs=1)
+    unadapted = dem.run(train, test, pool="classic", ensembles="dem-plus", jobs=1)
     print("micro and macro F1, unadapted:", f1(unadapted).round(1))
     doubt = doubt_of(unadapted.model.panel(book.sentences))
     ranked = most_informative([sentence.tokens for sentence in book], doubt)

@@ -3,7 +3,7 @@
 python -m benchmarks.plain_script TRAIN TEST
 
 It borrows from the project what isn't being timed: reading, the definition of the features, the
-pattern rules and the predictors. It makes one ensemble, where `dem run` makes five and a report.
+pattern rules and the predictors. It makes one ensemble, where `dem run` makes eight and a report.
 """
 
 import sys

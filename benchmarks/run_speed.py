@@ -17,7 +17,7 @@ def main() -> None:
     )
     print(f"dem --help {help_time:.2f} s, import sklearn {import_time:.2f} s: {import_time / help_time:.1f}×")
     with tempfile.TemporaryDirectory() as folder:
-        run = [*DEM, "run", "--train", "caner", "--test", "bedaya"]
+        run = [*DEM, "run", "--train", "caner", "--test", "bedaya", "--pool", "classic"]
         cold = cost_of([*run, "--out", f"{folder}/cold"], DEM_CACHE=folder)
         warm = cost_of(
             [*run, "--out", f"{folder}/warm", "--ensembles", "nb,smo,bag-c45,mean"], DEM_CACHE=folder

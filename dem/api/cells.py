@@ -106,10 +106,5 @@ class Preparer:
             if data not in self._data:
                 self._data[data] = load_inputs(train, test, options).summary()
             method = _method_key(options)
-        summary = self._data[data]
-        if cell.fold and cell.train and 2 * summary["shared_sentences"] > summary["test"]["sentences"]:
-            raise DemError(
-                f"train holds most of this fold. To cross-validate {cell.test}, name it in test alone."
-            )
-        key = method and digest(method, summary, dict(cell.options))
+        key = method and digest(method, self._data[data], dict(cell.options))
         return Work(key, partial(run, train, test, **cell.options, **self._machine))

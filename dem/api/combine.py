@@ -87,7 +87,7 @@ def combine(
 def _combined(
     gold: str, named: Mapping[str, str], options: Options, folds: int | None, by_position: bool
 ) -> Run:
-    combiners = options.combiners()
+    combiners = options.combiners(adapting=True)  # the gold text is a sample of the text to come
     require_several(named)
     if not combiners:
         raise DemError("Name an ensemble, such as --ensembles vote.")

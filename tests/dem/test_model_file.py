@@ -127,7 +127,8 @@ def test_loading_leaves_no_temporary_file(saved, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "rounding"), [("format-1", 1e-4), ("format-1-neural", 0.03), ("format-2", 1e-4)]
+    ("name", "rounding"),
+    [("format-1", 1e-4), ("format-1-neural", 0.03), ("format-2", 1e-4), ("format-3", 1e-4)],
 )
 def test_stored_models_and_run_folders_still_open_and_predict_as_they_did(name, rounding):
     """Each was written by the release that brought its format. Never make them again: add a migration."""

@@ -40,7 +40,8 @@ def trained(train="sample", test="sample", **options):
 
 def test_only_what_changed_is_trained_again(cache):
     assert trained() == 8
-    assert trained(ensembles="c45,mean") == trained(seed=1) == trained(test="sample:test[:50%]") == 0
+    assert trained(ensembles="c45,mean") == trained(test="sample:test[:50%]") == 0
+    assert trained(seed=1) == 6  # the folds move, and the two that saw everything stay
     assert trained(settings={"svm": {"c": 0.5}}) == 4
     assert trained(mapping={"ORG": "O"}) == 8
     assert trained(learners="dt") == trained(learners="dt", seed=1) == 4

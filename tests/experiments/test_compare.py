@@ -109,7 +109,7 @@ def test_ablation_equals_fitting_without_each_part(run):
     table = result["ablation"].set_index("without")
     assert result.findings == dem.compare(run).findings
     assert list(table.index[table.dropped == "learner"]) == run.named("learner")
-    assert {"MCT", "SLD", "SN-T00", "SN-T02", "every"} <= set(table.index[table.dropped == "predictor"])
+    assert {"MCT", "DCT", "span", "every"} <= set(table.index[table.dropped == "predictor"])
     assert table.f1["nothing"] == run.scores["dem"]["token"]["f1"]
 
     def refitted(members, **settings):

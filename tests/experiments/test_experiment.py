@@ -236,7 +236,7 @@ def test_cross_validation_uses_the_corrected_t_test(write):
     leaking = dem.experiment(file, train="sample:train")
     assert len(leaking.failed) == 6
     leaking = dem.experiment(file, train="sample:train[:30%]", cross_validation={"repeats": 1})
-    assert "holds most of this fold" in leaking.failed[0]["error"]
+    assert "fold 1 of sample:train, is in the training text" in leaking.failed[0]["error"]
 
 
 def test_cells_share_a_cluster(write, tmp_path, monkeypatch):
