@@ -80,8 +80,8 @@ def headline_level(io: bool) -> Level:
 
 
 def gap_closed(system: float, rival: float, oracle: float) -> float | None:
-    """The share of the distance from its rival to the oracle that a system covers."""
-    return (system - rival) / (oracle - rival) if oracle > rival else None
+    """The share of the distance from its rival to the oracle that a system covers. None if it is tiny."""
+    return (system - rival) / (oracle - rival) if oracle - rival >= 0.01 else None
 
 
 def confusion(gold: Prediction, predicted: Prediction) -> NDArray:

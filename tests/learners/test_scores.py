@@ -59,6 +59,7 @@ def test_the_oracle_is_right_where_any_member_is_and_silent_elsewhere():
 def test_gap_closed():
     assert gap_closed(0.798, 0.774, 0.83) == pytest.approx(0.4286, abs=1e-4)
     assert gap_closed(0.9, 1.0, 1.0) is None
+    assert gap_closed(0.14, 0.255, 0.259) is None
 
 
 def test_columns_are_matched_by_label_name():
