@@ -5,4 +5,4 @@ cd "$(dirname "$0")"
 [ -d .venv ] || python3 -m venv .venv
 source .venv/bin/activate
 pip install --quiet -e '.[neural,vectors,cluster,test]'
-pytest "$@"
+pytest --numprocesses 2 --dist loadfile "$@"
