@@ -94,9 +94,8 @@ class _Candidate:
         if passage.edges is not None:
             return replace(sentence, edges=tuple((self.edges - start).ravel().tolist()))
         sentence = replace(sentence, masked=passage.prose[start:end]).without_markup()
-        _, edges = locate_tokens(
-            mask_notes(sentence.text)
-        )  # with these it stays one sentence, as the model read it
+        # With its edges it stays one sentence, as the model read it.
+        _, edges = locate_tokens(mask_notes(sentence.text))
         return replace(sentence, edges=tuple(edges))
 
 
@@ -122,8 +121,9 @@ def _candidates(batch: Sequence[Passage], decision: Decision) -> Iterator[_Candi
 def suggest_among(model: Model, passages: Iterable[Passage], sentences: int) -> list[Suggestion]:
     candidates: list[_Candidate] = []
     doubts = [np.zeros(0)]
+    model = replace(model, skipping=None)  # doubt is measured on what every member says
     for batch in batches(passage for passage in passages if passage.prose.strip()):
-        decision = decide(replace(model, skipping=None), batch)
+        decision = decide(model, batch)
         candidates += _candidates(batch, decision)
         doubts.append(doubt_of(decision.panels[0]))
     ranked = most_informative([candidate.tokens for candidate in candidates], np.concatenate(doubts))
