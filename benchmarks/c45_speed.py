@@ -18,7 +18,7 @@ def main() -> None:
     train, test = predictor_tables(parser.parse_args().run)
     print("{:,} rows, {} attributes".format(*train.table.shape))
 
-    # The first fit in a process also imports numba and loads, or compiles, the scans.
+    # The first fit in a process also imports numba and loads, or compiles, the scan.
     for attempt in ("first fit", "second fit"):
         clock, cpu = time.perf_counter(), time.process_time()
         model = C45Classifier().fit(train.table, train.classes)

@@ -1,14 +1,19 @@
-"""`dem tag` beside spaCy's CPU NER, trained on the same corpus, on one core. Needs `pip install spacy`.
+"""Tagging beside spaCy's CPU NER, on one core: books, a short sentence, and many small files.
 
-python -m benchmarks.tagging_speed MODEL BOOKS
+python -m benchmarks.tagging_speed BOOKS MODEL... [--long-line]
 
-`dem tag` is timed as a whole process, with loading, mARkdown and output. spaCy is timed only while it
-tags paragraphs that are already free of markup.
+Needs `pip install spacy`. spaCy is trained on each model's corpus. `dem tag` is timed as a whole process,
+with loading, mARkdown and output, and spaCy only while it tags paragraphs that are already free of markup.
 """
 
 import argparse
 import random
+import statistics
+import tempfile
 import time
+import timeit
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import spacy
@@ -17,8 +22,11 @@ from spacy.training import Example
 from threadpoolctl import threadpool_limits
 
 import dem
-from benchmarks.timing import DEM, ONE_THREAD, cost_of
-from dem.tagging.sources import find_sources
+from benchmarks.timing import DEM, ONE_THREAD, Cost, cost_of, prose_of
+
+FILES, WORDS_A_FILE = 2000, 60
+SENTENCES, WORDS_A_SENTENCE = 300, 8
+LONG_LINE = 10_000_000  # words
 
 
 def trained_spacy(corpus: dem.Corpus) -> spacy.Language:
@@ -26,7 +34,7 @@ def trained_spacy(corpus: dem.Corpus) -> spacy.Language:
     nlp = spacy.blank("ar")
     nlp.add_pipe("ner")
     examples = []
-    for sentence in corpus:
+    for sentence in corpus.sentences[:: 1 + len(corpus) // 3000]:
         gold = Doc(nlp.vocab, list(sentence.tokens))
         gold.ents = [Span(gold, *span) for span in sentence.spans]
         examples.append(Example(Doc(nlp.vocab, list(sentence.tokens)), gold))
@@ -37,29 +45,68 @@ def trained_spacy(corpus: dem.Corpus) -> spacy.Language:
     return nlp
 
 
-def prose_of(model: Path, books: Path) -> list[str]:
-    loaded = dem.load(model)
-    passages = (p for source in find_sources([str(books)], None, "utf-8") for p in source.passages(loaded))
-    return [text for passage in passages if (text := " ".join(passage.prose.split()))]
+def tagging(model: str, source: Path) -> Cost:
+    return cost_of([*DEM, "tag", model, source, "--jobs", 1], **ONE_THREAD)
+
+
+def pieces(words: Sequence[str], count: int, size: int) -> list[str]:
+    """Spread over all the text."""
+    return [" ".join(words[start : start + size]) for start in range(0, len(words), len(words) // count)][
+        :count
+    ]
+
+
+def milliseconds(calls: Sequence[Callable], texts: Sequence[str]) -> list[float]:
+    """The median for each. They take turns, on texts that they are given once."""
+    times = [[timeit.timeit(partial(call, text), number=1) for call in calls] for text in texts]
+    return [1000 * statistics.median(own) for own in zip(*times, strict=True)]
+
+
+def many_files(model: str, words: Sequence[str], folder: Path) -> None:
+    texts = pieces(words, FILES, WORDS_A_FILE)
+    (folder / "many").mkdir()
+    for number, text in enumerate(texts):
+        (folder / "many" / f"{number}.txt").write_text(text, encoding="utf-8")
+    (folder / "one.txt").write_text("\n\n".join(texts), encoding="utf-8")
+    many, one = (tagging(model, folder / name).cpu_seconds for name in ("many", "one.txt"))
+    print(f"  {FILES:,} files {many:.1f} s, one file {one:.1f} s: {many / one:.1f}× as long")
+
+
+def long_line(model: str, words: Sequence[str], folder: Path) -> None:
+    with (folder / "line.txt").open("w", encoding="utf-8") as line:
+        for start in range(0, LONG_LINE, len(words)):
+            line.write(" ".join(words[: LONG_LINE - start]) + " ")
+    cost = tagging(model, folder / "line.txt")
+    print(f"  {LONG_LINE:,} words on one line: {cost.cpu_seconds:.0f} s, {cost.peak_megabytes:.0f} MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path)
     parser.add_argument("books", type=Path)
+    parser.add_argument("models", nargs="+")
+    parser.add_argument("--long-line", action="store_true")
     given = parser.parse_args()
-    paragraphs = prose_of(given.model, given.books)
-    words = sum(len(text.split()) for text in paragraphs)
-    with threadpool_limits(1):
-        corpus = dem.load_corpus(dem.load(given.model).info["data"]["train"][0]["name"], "train")
-        nlp = trained_spacy(corpus.with_sentences(corpus.sentences[:: 1 + len(corpus) // 3000]))
-        start = time.process_time()
-        names = sum(len(doc.ents) for doc in nlp.pipe(paragraphs, batch_size=64))
-        theirs = time.process_time() - start
-    cost = cost_of([*DEM, "tag", given.model, given.books, "--jobs", 1], **ONE_THREAD)
-    ours = cost.cpu_seconds
-    print(f"{words:,} words; spaCy found {names:,} names; dem took up to {cost.peak_megabytes:,.0f} MB")
-    print(f"words a CPU second: dem {words / ours:,.0f}, spaCy {words / theirs:,.0f}: {theirs / ours:.1f}×")
+    paragraphs = prose_of(given.books)
+    words = [word for text in paragraphs for word in text.split()]
+    for name in given.models:
+        model = dem.load(name)
+        with threadpool_limits(1):
+            nlp = trained_spacy(dem.load_corpus(model.info["data"]["train"][0]["name"], "train"))
+            ours, theirs = milliseconds([model.tag, nlp], pieces(words, SENTENCES, WORDS_A_SENTENCE))
+            print(
+                f"{name}\n  a short sentence: dem {ours:.2f} ms, spaCy {theirs:.2f} ms: {theirs / ours:.1f}×"
+            )
+            start = time.process_time()
+            names = sum(len(doc.ents) for doc in nlp.pipe(paragraphs, batch_size=64))
+            theirs = len(words) / (time.process_time() - start)
+        cost = tagging(name, given.books)
+        ours = len(words) / cost.cpu_seconds
+        print(f"  {len(words):,} words; spaCy found {names:,} names; dem took {cost.peak_megabytes:,.0f} MB")
+        print(f"  words a CPU second: dem {ours:,.0f}, spaCy {theirs:,.0f}: {ours / theirs:.1f}×")
+        with tempfile.TemporaryDirectory() as folder:
+            many_files(name, words, Path(folder))
+            if given.long_line:
+                long_line(name, words, Path(folder))
 
 
 if __name__ == "__main__":

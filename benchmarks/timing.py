@@ -1,10 +1,11 @@
-"""Timing whole processes."""
+"""Timing whole processes, and the text that they are timed on."""
 
 import os
 import resource
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 DEM = [sys.executable, "-c", "from dem.cli import main; main()"]
@@ -24,6 +25,14 @@ def cost_of(command: list, **environment: str) -> Cost:
         measuring, env=os.environ | environment, stdout=subprocess.PIPE, check=True
     ).stdout
     return Cost(*map(float, printed.split()))
+
+
+def prose_of(books: Path) -> list[str]:
+    """The paragraphs, without markup."""
+    from dem.tagging.sources import find_sources  # the measuring process must stay small
+
+    passages = (one for source in find_sources([str(books)], None, "utf-8") for one in source.passages())
+    return [text for passage in passages if (text := " ".join(passage.prose.split()))]
 
 
 if __name__ == "__main__":

@@ -57,12 +57,10 @@ class ClassifierLearner(FeaturedLearner):
         from sklearn.dummy import DummyClassifier
         from sklearn.utils import get_tags
 
-        present, gold = np.unique(gold, return_inverse=True)
-        self.labels_ = [self.labels_[index] for index in present]
         self.columns_ = None
         if not get_tags(self.classifier).input_tags.sparse:
             self.columns_ = most_telling(self.space_.matrix(sentences), gold, _DENSE_FEATURES)
-        self.fitted_ = clone(self.classifier) if len(present) > 1 else DummyClassifier()
+        self.fitted_ = clone(self.classifier) if len(self.labels_) > 1 else DummyClassifier()
         try:
             self.fitted_.fit(self._features(sentences), gold)
         except (ValueError, TypeError) as error:

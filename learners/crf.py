@@ -1,25 +1,19 @@
-"""A linear-chain conditional random field: trained by CRFsuite, applied from its weights."""
+"""A linear-chain conditional random field, with the model and the training of CRFsuite."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import chdir, contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from dem.corpora.errors import DemError
 from dem.corpora.model import Sentence
-from dem.learners import chain
+from dem.learners import chain, owlqn
 from dem.learners.featured import FeaturedLearner
 from dem.learners.prediction import Prediction
 from dem.learners.settings import NotNegative, PositiveInt
 from dem.learners.tagset import offsets_of
-
-_WORKING_FOLDER = threading.Lock()  # a process has one for all its threads
+from dem.learners.threads import one_thread
 
 
 @dataclass
@@ -31,29 +25,12 @@ class CrfLearner(FeaturedLearner):
     iterations: PositiveInt = 50
 
     def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
-        from sklearn_crfsuite import CRF
-
-        # CRFsuite sees numbers only, since it mangles some characters in names.
-        present, gold = np.unique(gold, return_inverse=True)
-        names = np.arange(self.space_.size).astype(bytes).astype(object)
-        table = self.space_.table(sentences)
-        bounds = [(start, end) for start, end in pairwise(offsets_of(sentences)) if end > start]
-        with _model_file() as file:
-            crf = CRF(
-                c1=self.c1,
-                c2=self.c2,
-                max_iterations=self.iterations,
-                all_possible_transitions=True,
-                model_filename=str(file),
-            )
-            crf.fit(
-                (names[table[start:end]].tolist() for start, end in bounds),
-                (gold[start:end].astype(str).tolist() for start, end in bounds),
-            )
-            _require_whole(file)
-            self.weights_ = _filled((self.space_.size, len(present)), crf.state_features_)
-            self.transitions_ = _filled((len(present), len(present)), crf.transition_features_)
-        self.labels_ = [self.labels_[index] for index in present]
+        steps = chain.Steps(offsets_of(sentences))
+        by_token, by_word = self.space_.factors(sentences)
+        loss = _Loss(by_token[steps.order], by_word, gold[steps.order], steps, self.c2)
+        with one_thread():
+            found = owlqn.minimum(loss, len(loss.observed), self.c1, self.iterations)
+        self.weights_, self.transitions_ = (part.astype(np.float32) for part in loss.tables(found))
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
         offsets = offsets_of(sentences)
@@ -63,26 +40,44 @@ class CrfLearner(FeaturedLearner):
         return Prediction.from_confidences(offsets, self.labels_, marginals, path)
 
 
-@contextmanager
-def _model_file() -> Iterator[Path]:
-    """On Windows CRFsuite opens ASCII paths only, and the temporary folder bears the user's name."""
-    with TemporaryDirectory() as folder:
-        if folder.isascii():
-            yield Path(folder, "crf")
-        else:
-            with _WORKING_FOLDER, chdir(folder):
-                yield Path("crf")
+class _Loss:
+    """The negative log-likelihood and the L2 penalty. Tokens come in the order of `steps`.
 
+    Every transition has a weight, and so has each feature with each label that it occurs with.
+    """
 
-def _require_whole(model: Path) -> None:
-    """CRFsuite ignores failed writes, and then crashes on its own file. The header states its size."""
-    content = model.read_bytes() if model.exists() else b""
-    if content[:4] != b"lCRF" or int.from_bytes(content[4:8], "little") != len(content):
-        raise DemError(f"CRFsuite could not write its model in {gettempdir()}: the disk may be full.")
+    def __init__(
+        self,
+        by_token: sparse.csr_matrix,
+        by_word: sparse.csr_matrix,
+        gold: NDArray,
+        steps: chain.Steps,
+        c2: float,
+    ) -> None:
+        self._by_token, self._by_word = by_token.astype(np.float64), by_word.astype(np.float64)
+        self._steps, self._c2 = steps, c2
+        self._labels = labels = int(gold.max()) + 1
+        counts = self._counts(np.eye(labels)[gold])
+        self._seen = np.flatnonzero(counts)
+        moves = np.zeros((labels, labels))
+        for before, own in steps.moves:
+            np.add.at(moves, (gold[before], gold[own]), 1)
+        self.observed = np.append(counts.take(self._seen), moves)
 
+    def tables(self, weights: NDArray) -> tuple[NDArray, NDArray]:
+        """Features × labels, and the transitions."""
+        table = np.zeros((self._by_word.shape[1], self._labels))
+        table.put(self._seen, weights[: len(self._seen)])
+        return table, weights[len(self._seen) :].reshape(self._labels, self._labels)
 
-def _filled(shape: tuple[int, int], weights: dict[tuple[str, str], float]) -> NDArray:
-    array = np.zeros(shape, dtype=np.float32)
-    for (row, column), weight in weights.items():
-        array[int(row), int(column)] = weight
-    return array
+    def __call__(self, weights: NDArray) -> tuple[float, NDArray]:
+        table, transitions = self.tables(weights)
+        scores = self._by_token @ (self._by_word @ table)
+        found = chain.forward_backward(np.ascontiguousarray(scores.T), transitions, self._steps)
+        expected = np.append(self._counts(found.marginals.T).take(self._seen), found.transitions)
+        value = found.log_partition - weights @ self.observed + self._c2 * (weights @ weights)
+        return value, expected - self.observed + 2 * self._c2 * weights
+
+    def _counts(self, shares: NDArray) -> NDArray:
+        """Features × labels, from tokens × labels."""
+        return self._by_word.T @ (self._by_token.T @ shares)

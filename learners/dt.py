@@ -1,7 +1,9 @@
 """A decision tree (CART) over the shared features."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +25,6 @@ class TreeLearner(FeaturedLearner):
     def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
         from sklearn.tree import DecisionTreeClassifier
 
-        present = np.unique(gold)
-        self.labels_ = [self.labels_[index] for index in present]
         matrix = self.space_.matrix(sentences)
         useful = most_telling(matrix, gold, self.features)
         model = DecisionTreeClassifier(
@@ -33,6 +33,7 @@ class TreeLearner(FeaturedLearner):
         tree = model.fit(matrix[:, useful], gold).tree_
         self.test_ = np.where(tree.feature >= 0, useful[np.maximum(tree.feature, 0)], -1)
         self.absent_, self.present_ = tree.children_left, tree.children_right
+        vars(self).pop("_chains", None)
         cases = tree.n_node_samples[:, None]
         shares = tree.value[:, 0]
         self.shares_ = ((cases * shares + _PRIOR_CASES * shares[0]) / (cases + _PRIOR_CASES)).astype(
@@ -40,19 +41,51 @@ class TreeLearner(FeaturedLearner):
         )
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
-        leaves = self._leaves(self.space_.table(sentences))
-        return Prediction.from_confidences(sentences, self.labels_, self.shares_[leaves])
+        leaves = self._chains.leaves(self.space_.table(sentences))
+        return Prediction.from_confidences(sentences, self.labels_, self.shares_.take(leaves, axis=0))
 
-    def _leaves(self, table: NDArray) -> NDArray:
-        column = self.space_.column_of(self.test_)
-        leaves = np.zeros(len(table), dtype=int)
-        pending = [(0, np.arange(len(table)))]
-        columns = np.ascontiguousarray(table.T)
-        while pending:
-            node, rows = pending.pop()
-            if self.test_[node] < 0:
-                leaves[rows] = node
-            elif len(rows):
-                present = columns[column[node]].take(rows) == self.test_[node]
-                pending += [(self.absent_[node], rows[~present]), (self.present_[node], rows[present])]
+    def restore(self, state: Mapping[str, Any]) -> Self:
+        vars(self).pop("_chains", None)
+        return super().restore(state)
+
+    @cached_property
+    def _chains(self) -> "_Chains":
+        return _Chains(self.test_.tolist(), self.absent_.tolist(), self.present_.tolist(), self.space_.size)
+
+
+class _Chains:
+    """The tree as chains of tests that fail, each down to a leaf. A token passes a whole chain at once.
+
+    It has few of the features, so it would otherwise visit hundreds of nodes.
+    """
+
+    def __init__(self, test: list[int], absent: list[int], present: list[int], features: int) -> None:
+        tested = sorted({*test} - {-1})
+        self._slots = np.zeros(features, np.int32)  # 0 for a feature that no node tests
+        self._slots[tested] = np.arange(1, len(tested) + 1)
+        heads = [0]
+        chains: list[list[int]] = []  # each from its leaf up to its head
+        onward = np.full(len(test), -1)  # the chain that a node's feature leads to
+        for head in heads:
+            nodes = [head]
+            while test[node := nodes[-1]] >= 0:
+                onward[node] = len(heads)
+                heads.append(present[node])
+                nodes.append(absent[node])
+            chains.append(nodes[::-1])
+        self._nodes, self._onward = np.concatenate(chains), onward
+        self._firsts = np.cumsum([0, *map(len, chains)])
+        # Chains × slots: how far above the leaf the feature is tested.
+        self._heights = np.zeros((len(chains), len(tested) + 1), np.min_scalar_type(len(tested)))
+        for heights, nodes in zip(self._heights, chains, strict=True):
+            heights[self._slots[[test[node] for node in nodes[1:]]]] = range(1, len(nodes))
+
+    def leaves(self, table: NDArray) -> NDArray:
+        slots, tokens = self._slots.take(table.T), np.arange(len(table))
+        chain, leaves = np.zeros(len(table), np.int32), np.zeros(len(table), np.intp)
+        while len(tokens):
+            height = self._heights.take(slots + chain * self._heights.shape[1]).max(axis=0)
+            leaves[tokens] = nodes = self._nodes[self._firsts[chain] + height]
+            going = height > 0
+            tokens, slots, chain = tokens[going], slots.compress(going, axis=1), self._onward[nodes[going]]
         return leaves

@@ -19,13 +19,15 @@ class FeaturedLearner(Learner):
         if not corpus.token_count:
             raise DemError(f"There is nothing to train on: {corpus.name} holds no tokens.")
         self.space_ = FeatureSpace.of(corpus.sentences)
-        self.labels_, gold = targets(corpus)
+        labels, gold = targets(corpus)
+        present, gold = np.unique(gold, return_inverse=True)
+        self.labels_ = [labels[index] for index in present]
         self._fit(corpus.sentences, gold)
         return self
 
     @abstractmethod
     def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
-        """`gold` is each token's index into `labels_`."""
+        """`gold` is each token's index into `labels_`, which are those that occur."""
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"space": self.space_.state()}

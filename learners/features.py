@@ -1,10 +1,13 @@
 """The features that the classic learners share, computed once a distinct word."""
 
-from collections.abc import Mapping, Sequence
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
-from typing import Any, NamedTuple
+from itertools import chain, count, repeat
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import regex
@@ -44,13 +47,20 @@ COLUMNS = [
     for name in names
 ]
 _REACH = 2
+_FEATURES = np.array([feature for _, feature in COLUMNS])
+_COLUMNS_AT = {distance: np.flatnonzero([own == distance for own, _ in COLUMNS]) for distance, _ in COLUMNS}
 _REMEMBERED = 1 << 17  # words
 _UNKNOWN, _EDGE, _FIRST_KNOWN = 0, 1, 2
 _SHAPE = regex.compile(r"(\p{Lu}+)|(\p{Ll}+)|(\p{L}+)|(\p{N}+)")
+_ARABIC_LETTERS = re.compile("[\u0621-\u064a]+")
 
-Text = tuple[
-    tuple[tuple[str, ...], tuple[str, ...] | None], ...
-]  # each sentence's tokens and parts of speech
+T = TypeVar("T")
+Word = str | tuple[str, str]  # with its part of speech, if that comes from the corpus
+Text = tuple[tuple[Word, ...], ...]
+
+
+def _kind_of_run(run: regex.Match) -> str:
+    return " Xxa0"[run.lastindex or 0]
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -59,7 +69,7 @@ def word_features(word: str, pos: str | None = None) -> WordFeatures:
     plain = cased.lower()
     normal = normalise(word)
     clitics, stem = split_clitics(normal)
-    shape = _SHAPE.sub(lambda run: " Xxa0"[run.lastindex or 0], cased)[:5]
+    shape = "a" if _ARABIC_LETTERS.fullmatch(cased) else _SHAPE.sub(_kind_of_run, cased)[:5]
     return WordFeatures(
         plain, normal, stem, clitics,
         plain[:1], plain[:2], plain[:3], plain[-1:], plain[-2:], plain[-3:],
@@ -73,35 +83,63 @@ def text_of(sentences: Sequence[Sentence], corpus_pos: bool = False) -> Text:
             "This model was trained with its corpus's parts of speech, and this text has none. "
             "`dem train` makes a model that needs none."
         )
-    return tuple((sentence.tokens, sentence.pos if corpus_pos else None) for sentence in sentences)
+    if corpus_pos:
+        return tuple(tuple(zip(sentence.tokens, sentence.pos or (), strict=True)) for sentence in sentences)
+    return tuple([sentence.tokens for sentence in sentences])
+
+
+def features_of(word: Word) -> WordFeatures:
+    return word_features(word) if isinstance(word, str) else word_features(*word)
+
+
+def _numbered(items: Sequence[T]) -> tuple[list[T], NDArray]:
+    """The distinct items as they come, and which of them each item is."""
+    numbers = defaultdict[T, int](count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
+    return list(numbers), places
 
 
 @lru_cache(maxsize=2)
-def distinct_words(text: Text) -> tuple[list[WordFeatures], NDArray]:
-    """The features of each distinct word, and which of them each token is."""
-    tagged = any(pos for _, pos in text)
-    tokens: list[Any] = list(
-        chain.from_iterable(zip(words, pos or (), strict=True) if tagged else words for words, pos in text)
-    )
-    index = {word: number for number, word in enumerate(dict.fromkeys(tokens))}
-    features = [word_features(*word) if tagged else word_features(word) for word in index]
-    return features, np.fromiter(map(index.__getitem__, tokens), np.int32, len(tokens))
+def distinct_words(text: Text) -> tuple[list[Any], NDArray]:
+    """The distinct words, and which of them each token is."""
+    return _numbered(list(chain.from_iterable(text)))
 
 
-def word_numbers(sentences: Sequence[Sentence]) -> tuple[NDArray, NDArray]:
-    """For each token, a number that it shares with its other cases and diacritics; and one for its stem."""
+@lru_cache(maxsize=_REMEMBERED)
+def plain_form(word: str) -> str:
+    return undiacritised(word).lower()
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _stem(word: str) -> str:
+    return rough_stem(normalise(word))
+
+
+def word_numbers(sentences: Sequence[Sentence], by_stem: bool = False) -> NDArray:
+    """For each token, a number that it shares with its other cases and diacritics, or with its stem."""
     words, word_of_token = distinct_words(text_of(sentences))
+    return _numbered(list(map(_stem if by_stem else plain_form, words)))[1].take(word_of_token)
 
-    def numbered(forms: list[str]) -> NDArray:
-        numbers: dict[str, int] = {}
-        return np.array([numbers.setdefault(form, len(numbers)) for form in forms], np.int32)[word_of_token]
 
-    return numbered([word.word for word in words]), numbered([rough_stem(word.normal) for word in words])
+class WordRows(dict[Word, bytes]):
+    """A row of whole numbers for each word, which is worked out when the word is first met."""
+
+    def __init__(self, row: Callable[[Any], list[int]], width: int) -> None:
+        self._row, self._width = row, width
+
+    def __missing__(self, word: Word) -> bytes:
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        row = self[word] = array("i", self._row(word)).tobytes()
+        return row
+
+    def of(self, words: Sequence[Word]) -> NDArray:
+        return np.frombuffer(b"".join(map(self.__getitem__, words)), np.int32).reshape(-1, self._width)
 
 
 @dataclass(frozen=True)
 class FeatureSpace:
-    """The values of each word feature that training saw. Equal spaces share their last table."""
+    """The values of each word feature that training saw. Equal spaces share their work."""
 
     values: tuple[tuple[str, ...], ...]
     corpus_pos: bool
@@ -110,39 +148,33 @@ class FeatureSpace:
     def of(cls, sentences: Sequence[Sentence]) -> "FeatureSpace":
         corpus_pos = all(sentence.pos is not None for sentence in sentences)
         words, word_of_token = distinct_words(text_of(sentences, corpus_pos))
-        commonest_first = [words[i] for i in np.argsort(-np.bincount(word_of_token), kind="stable")]
+        commonest_first = [
+            features_of(words[i]) for i in np.argsort(-np.bincount(word_of_token), kind="stable")
+        ]
         *spelled, _ = zip(*commonest_first, strict=True)
-        return cls(tuple(tuple(dict.fromkeys(values)) for values in spelled), corpus_pos)
+        return _shared(cls(tuple(tuple(dict.fromkeys(values)) for values in spelled), corpus_pos))
 
     def __hash__(self) -> int:
         return hash(tuple(map(len, self.values)))  # hashing every value would take longer than tagging a line
 
     @cached_property
-    def _rows(self) -> dict[tuple[str, ...], tuple[int, ...]]:
-        return {}
+    def _rows(self) -> WordRows:
+        return WordRows(self._row, len(WordFeatures._fields))
 
-    def row(self, word: WordFeatures) -> tuple[int, ...]:
+    def _row(self, word: Word) -> list[int]:
         """The number of each of its features' values."""
-        key = word.word, word.normal, word.shape, word.pos  # the others follow from these
-        if (row := self._rows.get(key)) is None:
-            if len(self._rows) >= _REMEMBERED:
-                self._rows.clear()
-            base = min(filter(None, map(self._ids[0].get, word.bases)), default=_UNKNOWN)
-            known = (ids.get(value, _UNKNOWN) for ids, value in zip(self._ids, word[:-1], strict=True))
-            row = self._rows[key] = (*known, base)
-        return row
+        features = features_of(word)
+        base = min(filter(None, map(self._ids[0].get, features.bases)), default=_UNKNOWN)
+        return [*map(dict.get, self._ids, features[:-1], repeat(_UNKNOWN)), base]
 
     @cached_property
     def _ids(self) -> list[dict[str, int]]:
-        return [{value: i for i, value in enumerate(values, _FIRST_KNOWN)} for values in self.values]
+        return [dict(zip(values, count(_FIRST_KNOWN))) for values in self.values]
 
     @cached_property
     def _column_starts(self) -> NDArray:
         sizes = [*map(len, self.values), len(self.values[0])]  # bases are words
-        return np.cumsum([0, *(_FIRST_KNOWN + sizes[feature] for _, feature in COLUMNS)])
-
-    def column_of(self, features: NDArray) -> NDArray:
-        return np.searchsorted(self._column_starts, features, side="right") - 1
+        return np.cumsum([0, *(_FIRST_KNOWN + sizes[feature] for _, feature in COLUMNS)], dtype=np.int32)
 
     @property
     def size(self) -> int:
@@ -154,29 +186,58 @@ class FeatureSpace:
 
     def matrix(self, sentences: Sequence[Sentence]) -> sparse.csr_matrix:
         """Tokens × features."""
-        table = self.table(sentences)
-        rows = np.arange(0, table.size + 1, len(COLUMNS), dtype=np.int32)
-        return sparse.csr_matrix(
-            (np.ones(table.size, np.float32), table.ravel(), rows), (len(table), self.size)
-        )
+        return _matrix(self, text_of(sentences, self.corpus_pos))
+
+    def factors(self, sentences: Sequence[Sentence]) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
+        """Two matrices whose product is `matrix`, and which together hold a quarter as many ones.
+
+        The first is tokens × (distance, word), and the second gives each such neighbour's features.
+        """
+        by_word, word_at = _windows(self, text_of(sentences, self.corpus_pos))
+        neighbours = word_at.T + len(by_word) * np.arange(len(word_at), dtype=np.int32)
+        features = [_ones(by_word[:, columns], self.size) for columns in _COLUMNS_AT.values()]
+        return _ones(neighbours, len(by_word) * len(word_at)), sparse.vstack(features, "csr")
 
     def state(self) -> dict[str, Any]:
         return {"values": dict(zip(_SPELLED, self.values, strict=True)), "corpus_pos": self.corpus_pos}
 
     @classmethod
     def restore(cls, state: Mapping[str, Any]) -> "FeatureSpace":
-        return cls(tuple(tuple(state["values"][name]) for name in _SPELLED), state["corpus_pos"])
+        return _shared(cls(tuple(tuple(state["values"][name]) for name in _SPELLED), state["corpus_pos"]))
+
+
+@lru_cache(maxsize=2)
+def _shared(space: FeatureSpace) -> FeatureSpace:
+    """An equal one that is already in use."""
+    return space
+
+
+def _windows(space: FeatureSpace, text: Text) -> tuple[NDArray, NDArray]:
+    """Words × COLUMNS, where the last word is a sentence's edge; and distances × tokens: the word there."""
+    words, word_of_token = distinct_words(text)
+    rows = np.vstack([space._rows.of(words), np.full(len(WordFeatures._fields), _EDGE, np.int32)])
+    place = np.arange(len(word_of_token)) + _REACH * np.repeat(np.arange(len(text)), list(map(len, text)))
+    padded = np.full(len(place) + _REACH * (len(text) + 1), len(words), dtype=np.int32)
+    padded[place + _REACH] = word_of_token
+    word_at = padded.take(place + _REACH + np.array(list(_COLUMNS_AT))[:, None])
+    return rows.take(_FEATURES, axis=1) + space._column_starts[:-1], word_at
 
 
 @lru_cache(maxsize=2)
 def _table(space: FeatureSpace, text: Text) -> NDArray:
-    words, word_of_token = distinct_words(text)
-    rows = chain(chain.from_iterable(map(space.row, words)), [_EDGE] * len(WordFeatures._fields))
-    ids = np.fromiter(rows, np.int32).reshape(len(words) + 1, -1).T.copy()
-    lengths = [len(tokens) for tokens, _ in text]
-    place = np.arange(len(word_of_token)) + _REACH * np.repeat(np.arange(1, len(text) + 1), lengths)
-    padded = np.full(len(place) + _REACH * (len(text) + 1), len(words), dtype=np.int32)
-    padded[place] = word_of_token
-    word_at = {distance: padded[place + distance] for distance in range(-_REACH, _REACH + 1)}
-    columns = [ids[feature][word_at[distance]] for distance, feature in COLUMNS]
-    return np.column_stack(columns) + space._column_starts[:-1].astype(np.int32)
+    by_word, word_at = _windows(space, text)
+    parts = zip(_COLUMNS_AT.values(), word_at, strict=True)
+    return np.hstack([by_word.take(columns, axis=1).take(words, axis=0) for columns, words in parts])
+
+
+@lru_cache(maxsize=1)
+def _matrix(space: FeatureSpace, text: Text) -> sparse.csr_matrix:
+    return _ones(_table(space, text), space.size)
+
+
+def _ones(columns: NDArray, width: int) -> sparse.csr_matrix:
+    """A matrix with ones in these columns of each row."""
+    starts = np.arange(0, columns.size + 1, columns.shape[1], dtype=np.int32)
+    return sparse.csr_matrix(
+        (np.ones(columns.size, np.float32), columns.ravel(), starts), (len(columns), width)
+    )

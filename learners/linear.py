@@ -25,16 +25,15 @@ class LinearLearner(FeaturedLearner):
     def _fit(self, sentences: Sequence[Sentence], gold: NDArray) -> None:
         from sklearn.exceptions import ConvergenceWarning
 
-        present = np.unique(gold)
-        self.labels_ = [self.labels_[index] for index in present]
-        self.weights_ = np.zeros((self.space_.size, len(present)), dtype=np.float32)
-        self.bias_ = np.zeros(len(present), dtype=np.float32)
-        if len(present) == 1:
+        count = len(self.labels_)
+        self.weights_ = np.zeros((self.space_.size, count), dtype=np.float32)
+        self.bias_ = np.zeros(count, dtype=np.float32)
+        if count == 1:
             return
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model = self._estimator().fit(self.space_.matrix(sentences), gold)
         weights, bias = model.coef_, model.intercept_
-        if len(present) == 2:  # one score tells two classes apart
+        if count == 2:  # one score tells two classes apart
             weights, bias = np.vstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
         self.weights_[:], self.bias_[:] = self.sharpness * weights.T, self.sharpness * bias
 

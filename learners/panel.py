@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from dem.corpora.model import OUTSIDE, Sentence
 from dem.learners.features import word_numbers
+from dem.learners.lazy import pd
 from dem.learners.prediction import Prediction
 from dem.learners.tagset import CLASS_COLUMNS, inside_tag, repaired
 
@@ -26,7 +26,8 @@ class Panel:
     members: Mapping[str, Prediction]
     io: bool  # whether the labels to choose from are classes, rather than B- and I- tags
     words: NDArray | None = None  # a number that the tokens of one word share
-    stems: NDArray | None = None  # the same whatever its clitics
+    stems: NDArray | None = None  # the same whatever its clitics; only spans go by it
+    documents: NDArray | None = None  # the first token of each and the end, if it holds several
 
     @classmethod
     def of(
@@ -34,7 +35,19 @@ class Panel:
     ) -> "Panel":
         union = sorted({*types, *(label for member in members.values() for label in member.types)})
         aligned = {name: member.over(union) for name, member in members.items()}
-        return cls(aligned, io, *word_numbers(text)) if len(text) else cls(aligned, io)
+        if not len(text):
+            return cls(aligned, io)
+        return cls(aligned, io, word_numbers(text), None if io else word_numbers(text, by_stem=True))
+
+    def parted(self, documents: NDArray) -> "Panel":
+        """As separate documents with these sentence offsets, so that none has a say in another's names."""
+        edges = self.offsets[documents]
+        document = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+        words, stems = (
+            None if numbers is None else np.unique(document * len(numbers) + numbers, return_inverse=True)[1]
+            for numbers in (self.words, self.stems)
+        )
+        return replace(self, words=words, stems=stems, documents=edges)
 
     @property
     def _first(self) -> Prediction:
@@ -82,9 +95,8 @@ class Panel:
         for member in members:
             columns += member.class_confidences if self.io else member.confidences
         mean /= len(members)
-        return Prediction(
-            self.types, mean, repaired(mean.argmax(axis=1), self.offsets), self.offsets, self.words
-        )
+        tags = repaired(mean.argmax(axis=1), self.offsets)
+        return Prediction(self.types, mean, tags, self.offsets, self.words, self.documents)
 
     @cached_property
     def mean_by_stem(self) -> Prediction:
@@ -96,10 +108,10 @@ class Panel:
         """Tokens × labels."""
         return self.mean.class_confidences if self.io else self.mean.confidences
 
-    def categorical(self, codes: NDArray) -> pd.Categorical:
+    def categorical(self, codes: NDArray) -> "pd.Categorical":
         return pd.Categorical.from_codes(codes, pd.Index(self.labels))
 
-    def label_table(self) -> pd.DataFrame:
+    def label_table(self) -> "pd.DataFrame":
         """One categorical column a member."""
         return pd.DataFrame({name: self.categorical(self.votes[:, i]) for i, name in enumerate(self.members)})
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
 from dem.corpora.model import Corpus, Sentence
 from dem.learners import tagset
 from dem.learners.base import Learner
-from dem.learners.features import distinct_words, text_of
+from dem.learners.features import WordRows, distinct_words, plain_form, text_of, word_features
 from dem.learners.prediction import Prediction
 from dem.learners.settings import PositiveInt
 
@@ -25,6 +26,23 @@ _FROM_OR_BORN = "من ولد ولدت المولود"
 _TRIBES = "بنو بني لبني ببني آل قبيلة"
 _AND_OR_LIKE = "و مثل"
 _NO_RULE, _LEXICON, _PERSON_1, _PERSON_2, _KING, _LOCATION, _ORGANIZATION, _SAME = range(8)
+_TRIGGERS = [
+    {clitic + normalise(word) for word in triggers.split() for clitic in ("", "و")}
+    for triggers in (_SON_OF, _TITLES, _RULERS, _FROM_OR_BORN, _TRIBES, _AND_OR_LIKE)
+]
+
+
+def _clues(word: str) -> list[int]:
+    """Whether it is a noun, whether it opens with "and", and whether it is each kind of trigger."""
+    features = word_features(word)
+    return [
+        features.pos == NOUN,
+        features.clitics[:1] == "و",
+        *[features.normal in kind for kind in _TRIGGERS],
+    ]
+
+
+_CLUES = WordRows(_clues, 2 + len(_TRIGGERS))
 
 
 @dataclass
@@ -37,7 +55,8 @@ class PatternLearner(Learner):
         self.types_ = list(corpus.types)
         gold = tagset.classes_of(tagset.encode(corpus.sentences, self.types_))
         words, word_of_token = distinct_words(text_of(corpus.sentences))
-        counts = Counter(zip((words[i].word for i in word_of_token.tolist()), gold.tolist(), strict=True))
+        plain = np.array(list(map(plain_form, words)), dtype=object)[word_of_token]
+        counts = Counter(zip(plain.tolist(), gold.tolist(), strict=True))
         usual: dict[str, int] = {}
         for (word, label), _ in counts.most_common():
             usual.setdefault(word, label)
@@ -64,42 +83,39 @@ class PatternLearner(Learner):
     def _apply(self, sentences: Sequence[Sentence]) -> tuple[NDArray, NDArray]:
         """Each token's class, and the rule that gave it."""
         words, word_of_token = distinct_words(text_of(sentences))
-        sentence = np.repeat(np.arange(len(sentences)), [len(s) for s in sentences])
+        offsets = tagset.offsets_of(sentences)
+        is_inner = np.ones(len(word_of_token) + 1, dtype=bool)
+        is_inner[offsets] = False
 
-        def at(distance: int, values: NDArray) -> NDArray:
-            """The value of the token at this distance; 0 past the sentence's edge."""
-            there = np.arange(len(values)) + distance
-            inside = np.take(sentence, there, mode="clip") == sentence
-            return np.take(values, there, mode="clip") * (inside & (there >= 0) & (there < len(values)))
+        def before(values: NDArray) -> NDArray:
+            """The value of the token before; 0 at a sentence's edge."""
+            return np.concatenate([values[-1:], values[:-1]]) * is_inner[:-1]
 
-        def among(triggers: str) -> NDArray:
-            forms = {clitic + normalise(word) for word in triggers.split() for clitic in ("", "و")}
-            return np.array([word.normal in forms for word in words], dtype=bool)[word_of_token]
+        def after(values: NDArray) -> NDArray:
+            return np.concatenate([values[1:], values[:1]]) * is_inner[1:]
 
         lexicon = {word: label for label, entries in enumerate(self.lexicon_, 1) for word in entries}
-        classes = np.array([lexicon.get(word.word, 0) for word in words], dtype=int)[word_of_token]
+        listed = np.fromiter(map(lexicon.get, map(plain_form, words), repeat(0)), int, len(words))
+        classes = listed.take(word_of_token)
         rules = np.where(classes > 0, _LEXICON, _NO_RULE)
-        noun = np.array([word.pos == NOUN for word in words], dtype=bool)[word_of_token]
-        with_and = np.array([word.clitics[:1] == "و" for word in words], dtype=bool)[word_of_token]
+        clues = _CLUES.of(words).T.astype(bool).take(word_of_token, axis=1)
+        noun, with_and, son_of, title, ruler, from_or_born, tribe, and_or_like = clues
 
         def tag(rule: int, where: NDArray, label: NDArray | int, overrule: bool = False) -> None:
             chosen = where & (label != 0) & (classes != label if overrule else classes == 0)
-            classes[chosen], rules[chosen] = np.broadcast_to(label, classes.shape)[chosen], rule
+            np.copyto(classes, label, where=chosen)
+            rules[chosen] = rule
 
         person = self._class_of(PERSON)
         name = noun | ((classes == person) & (classes > 0))
-        son_of = among(_SON_OF) & at(-1, name) & at(1, name)
-        tag(_PERSON_1, son_of | at(-1, son_of) | at(1, son_of), person)
-        tag(_PERSON_2, noun & at(-1, among(_TITLES)), person)
-        tag(_KING, noun & at(-1, among(_RULERS)), person)
-        after_person = at(-2, (classes == person) & (classes > 0))
-        tag(
-            _LOCATION,
-            noun & at(-1, among(_FROM_OR_BORN)) & after_person & ~among(_TRIBES),
-            self._class_of(PLACE),
-        )
-        tribe = among(_TRIBES) & at(1, name)
-        tag(_ORGANIZATION, tribe | at(-1, tribe), self._class_of(GROUP), overrule=True)
-        tag(_SAME, noun & at(-1, among(_AND_OR_LIKE)), at(-2, classes))
-        tag(_SAME, noun & with_and, at(-1, classes))
+        in_lineage = son_of & before(name) & after(name)
+        tag(_PERSON_1, in_lineage | before(in_lineage) | after(in_lineage), person)
+        tag(_PERSON_2, noun & before(title), person)
+        tag(_KING, noun & before(ruler), person)
+        after_person = before((classes == person) & (classes > 0))
+        tag(_LOCATION, noun & before(from_or_born & after_person) & ~tribe, self._class_of(PLACE))
+        opens_tribe = tribe & after(name)
+        tag(_ORGANIZATION, opens_tribe | before(opens_tribe), self._class_of(GROUP), overrule=True)
+        tag(_SAME, noun & before(and_or_like), before(before(classes)))
+        tag(_SAME, noun & with_and, before(classes))
         return classes, rules

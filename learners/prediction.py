@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -26,6 +26,7 @@ class Prediction:
     tags: NDArray  # each token's index into `labels`; always valid IOB2
     offsets: NDArray  # sentence i is tokens offsets[i] to offsets[i + 1]
     words: NDArray | None = None  # a number that the tokens of one word share; only the members' mean has it
+    documents: NDArray | None = None  # likewise: the first token of each and the end, if it covers several
 
     @classmethod
     def from_confidences(
@@ -46,20 +47,18 @@ class Prediction:
         if given.shape != shape and (given.size or shape[0]):
             raise DemError(f"Confidences must have the shape tokens × labels, {shape}, not {given.shape}.")
         given = given.reshape(shape)
-        types = tuple(sorted({split_tag(label)[1] for label in labels} - {""}))
-        ids = tagset.tag_ids(labels, types)
+        types, ids, has_begins = _scheme(tuple(labels))
         table = np.zeros((len(given), tagset.tag_count(len(types))), dtype=np.float32)
-        for column, tag in enumerate(ids):
+        for column, tag in enumerate(ids.tolist()):
             table[:, tag] += given[:, column]
         if chosen is not None:
             tags = ids[np.asarray(chosen, dtype=int)]
-        elif tagset.is_begin(ids).any():
-            allowed, opening = tagset.constraints(tagset.tag_names(types))
-            tags = chain.viterbi(np.log(table + _FLOOR), allowed, offsets, opening)
+        elif has_begins:
+            tags = _best_valid(table, types, offsets)
         else:
             tags = table.argmax(axis=1)
         tags = tagset.repaired(tags, offsets)
-        if not tagset.is_begin(ids).any():
+        if not has_begins:
             _split_off_begins(table, tags, offsets)
         return cls(types, table, tags, offsets)
 
@@ -94,9 +93,9 @@ class Prediction:
     def labels(self) -> tuple[str, ...]:
         return tagset.tag_names(self.types)
 
-    @property
+    @cached_property
     def lengths(self) -> NDArray:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @cached_property
     def sentence_of_token(self) -> NDArray:
@@ -111,7 +110,9 @@ class Prediction:
     def class_confidences(self) -> NDArray:
         """Tokens × classes, with B- and I- of one type summed."""
         table = self.confidences
-        return np.hstack([table[:, :1], table[:, tagset.BEGINS] + table[:, tagset.INSIDES]])
+        summed = table[:, tagset.CLASS_COLUMNS].copy()
+        summed[:, 1:] += table[:, tagset.BEGINS]
+        return summed
 
     @cached_property
     def ranked_confidences(self) -> tuple[NDArray, NDArray]:
@@ -125,7 +126,10 @@ class Prediction:
     @cached_property
     def word_order(self) -> NDArray:
         """The tokens, word by word and within a word as they come."""
-        return np.arange(len(self.tags)) if self.words is None else np.argsort(self.words, kind="stable")
+        if self.words is None:
+            return np.arange(len(self.tags))
+        smallest = np.min_scalar_type(self.words.max(initial=0))  # 16 bits sort several times faster
+        return np.argsort(self.words.astype(smallest), kind="stable")
 
     @cached_property
     def entities(self) -> tuple[NDArray, NDArray]:
@@ -167,10 +171,7 @@ class Prediction:
 
     def rows_of(self, sentences: ArrayLike) -> tuple[NDArray, NDArray]:
         """The tokens of the sentences with these indices, and those sentences' offsets among them."""
-        chosen = np.asarray(sentences, dtype=int)
-        lengths = self.lengths[chosen]
-        offsets = np.concatenate([[0], np.cumsum(lengths)])
-        return np.arange(offsets[-1]) + np.repeat(self.offsets[chosen] - offsets[:-1], lengths), offsets
+        return _rows_of(self.offsets, np.asarray(sentences, dtype=int))
 
     def state(self) -> dict[str, Any]:
         return {
@@ -185,13 +186,40 @@ class Prediction:
         return cls(tuple(state["types"]), state["confidences"], state["tags"], state["offsets"])
 
 
+@lru_cache(maxsize=64)
+def _scheme(labels: tuple[str, ...]) -> tuple[tuple[str, ...], NDArray, bool]:
+    """The labels' types, the tag id of each, and whether any is a B-."""
+    types = tuple(sorted({split_tag(label)[1] for label in labels} - {""}))
+    ids = tagset.tag_ids(labels, types)
+    return types, ids, bool(tagset.is_begin(ids).any())
+
+
+def _rows_of(offsets: NDArray, chosen: NDArray) -> tuple[NDArray, NDArray]:
+    lengths = offsets[chosen + 1] - offsets[chosen]
+    own = np.concatenate([[0], np.cumsum(lengths)])
+    return np.arange(own[-1]) + np.repeat(offsets[chosen] - own[:-1], lengths), own
+
+
+def _best_valid(table: NDArray, types: tuple[str, ...], offsets: NDArray) -> NDArray:
+    """The most confident valid sequence. In most sentences, that is each token's best tag."""
+    tags = table.argmax(axis=1)
+    orphans = np.flatnonzero(tagset.repaired(tags, offsets) != tags)
+    if len(orphans):
+        rows, own = _rows_of(offsets, np.unique(np.searchsorted(offsets, orphans, side="right") - 1))
+        allowed, opening = tagset.constraints(tagset.tag_names(types))
+        tags[rows] = chain.viterbi(np.log(table[rows] + _FLOOR), allowed, own, opening)
+    return tags
+
+
 def _split_off_begins(table: NDArray, tags: NDArray, offsets: NDArray) -> None:
     """Confidence in a bare type is confidence in its B-, unless the token before has that type."""
-    before = np.append(0, tagset.classes_of(tags))
+    before = np.append(0, tags)
     before[offsets] = 0
-    continues = before[:-1, None] == np.arange(1, table.shape[1] // 2 + 1)
-    table[:, tagset.BEGINS] = table[:, tagset.INSIDES] * ~continues
-    table[:, tagset.INSIDES] *= continues
+    rows = np.flatnonzero(before[:-1])
+    inside = tagset.inside_tag(tagset.classes_of(before[rows]))
+    continuing = table[rows, inside]
+    table[:, tagset.BEGINS], table[:, tagset.INSIDES] = table[:, tagset.INSIDES], 0
+    table[rows, inside], table[rows, inside - 1] = continuing, 0
 
 
 def align(predictions: Sequence[Prediction]) -> list[Prediction]:

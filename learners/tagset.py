@@ -1,6 +1,7 @@
 """Tags as small integers: 0 is O, and type k has 2k+1 for B- and 2k+2 for I-."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -29,11 +30,11 @@ def inside_tag(classes: Any) -> Any:
 
 
 def is_begin(tags: NDArray) -> NDArray:
-    return tags % 2 == 1
+    return tags & 1 == 1
 
 
 def is_inside(tags: NDArray) -> NDArray:
-    return (tags > 0) & (tags % 2 == 0)
+    return (tags > 0) & (tags & 1 == 0)
 
 
 def tag_names(types: Iterable[str], io: bool = False) -> tuple[str, ...]:
@@ -65,7 +66,7 @@ def encode(sentences: Sequence[Sentence], types: Sequence[str]) -> NDArray:
 
 def classes_of(tags: NDArray) -> NDArray:
     """0 for O, and k+1 for type k."""
-    return (tags + 1) // 2
+    return (tags + 1) >> 1
 
 
 def targets(corpus: Corpus) -> tuple[list[str], NDArray]:
@@ -90,7 +91,8 @@ def without_orphans(tags: NDArray, offsets: NDArray) -> NDArray:
     return tags * well_opened[np.cumsum(opens)]
 
 
-def constraints(labels: Sequence[str]) -> tuple[NDArray, NDArray]:
+@lru_cache(maxsize=16)
+def constraints(labels: tuple[str, ...]) -> tuple[NDArray, NDArray]:
     """Log weights, 0 or -inf, of the transitions (from × to) and the opening labels that IOB2 allows."""
     parts = [split_tag(label) for label in labels]
     needs_opener = np.array([prefix == "I" and ("B", label) in parts for prefix, label in parts])

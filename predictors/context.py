@@ -54,18 +54,16 @@ def mean_of_others(groups: NDArray, own: NDArray, order: NDArray | None = None) 
     One that has no others keeps its own. `order` is the stable order of `groups`.
     """
     order = np.argsort(groups, kind="stable") if order is None else order
-    grouped, place = groups[order], np.arange(len(own))
-    is_new = np.append(True, grouped[1:] != grouped[:-1])[: len(own)]
-    firsts, group = np.append(np.flatnonzero(is_new), len(own)), np.cumsum(is_new) - 1
+    grouped, place, values = groups[order], np.arange(len(own)), own.take(order, axis=0)
+    is_new = np.ones(len(own) + 1, dtype=bool)
+    is_new[1:-1] = grouped[1:] != grouped[:-1]
+    firsts, group = np.flatnonzero(is_new), is_new[:-1].cumsum() - 1
     low = np.maximum(firsts[group], place - _MENTIONS)
     high = np.minimum(firsts[group + 1], place + _MENTIONS + 1)
     others = high - low - 1
-
-    def averaged(column: NDArray) -> NDArray:
-        values, result = column[order], np.empty_like(column)
-        running = np.append(0, np.cumsum(values, dtype=np.float64))
-        means = (running[high] - running[low] - values) / np.maximum(others, 1)
-        result[order] = np.where(others, means, values)
-        return result
-
-    return averaged(own) if own.ndim == 1 else np.column_stack([averaged(column) for column in own.T])
+    running = np.zeros((len(own) + 1, *own.shape[1:]))
+    values.cumsum(axis=0, dtype=np.float64, out=running[1:])
+    sums = running.take(high, axis=0) - running.take(low, axis=0) - values
+    result = np.empty_like(values)
+    result[order] = np.where(others, sums.T / np.maximum(others, 1), values.T).T
+    return result

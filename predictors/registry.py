@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Literal
 
 from numpy.typing import NDArray
@@ -91,7 +91,8 @@ def _one_a_label(name: str, function: Callable[..., NDArray], labels: Iterable[s
     ]
 
 
-def _built_in(types: Sequence[str], on_spans: bool = False) -> dict[str, list[Predictor]]:
+@lru_cache(maxsize=16)
+def _built_in(types: tuple[str, ...], on_spans: bool = False) -> dict[str, list[Predictor]]:
     """By name. Some names stand for a family, with one predictor a type or a label."""
     counts = _type_counts(types)
     single = [
@@ -122,7 +123,7 @@ def find_predictors(
 
     Those that only candidate names have are left out, unless `on_spans`.
     """
-    built_in = _built_in(types, on_spans)
+    built_in = _built_in(tuple(types), on_spans)
     found: list[Predictor] = []
     for one in given:
         if isinstance(one, Predictor):

@@ -89,11 +89,12 @@ def _name_numbers(prediction: Prediction, candidates: Candidates) -> NDArray:
 
 def nearby(prediction: Prediction, candidates: Candidates) -> NDArray:
     """The mean confidence in its type over the tokens around it, across sentences."""
-    sums = np.pad(prediction.class_confidences, ((1, 0), (0, 0))).cumsum(axis=0, dtype=float)
-    low, high = (
-        np.maximum(candidates.starts - _NEARBY, 0),
-        np.minimum(candidates.ends + _NEARBY, len(sums) - 1),
-    )
+    sums = np.zeros((len(prediction.tags) + 1, len(prediction.types) + 1))
+    prediction.class_confidences.cumsum(axis=0, dtype=float, out=sums[1:])
+    edges = prediction.offsets[[0, -1]] if prediction.documents is None else prediction.documents
+    document = np.searchsorted(edges, candidates.starts, side="right") - 1
+    low = np.maximum(candidates.starts - _NEARBY, edges[document])
+    high = np.minimum(candidates.ends + _NEARBY, edges[document + 1])
     return (sums[high, candidates.classes] - sums[low, candidates.classes]) / (high - low)
 
 

@@ -162,8 +162,10 @@ def conjoined(names: Sequence[tuple[str, Sequence[str]]]) -> Iterator[tuple[int,
         for index in range(1, len(tokens))
         if tokens[index][0] == "و" and normalise(tokens[index - 1]) not in _NEVER_ALONE
     ]
+    if not doubtful:
+        return
     clitics = Clitics()
-    for (label, name), count in Counter((n[0], " ".join(n[1])) for n in names if doubtful).items():
+    for (label, name), count in Counter((label, " ".join(tokens)) for label, tokens in names).items():
         clitics.see(label, name, count)
     for number, index in doubtful:
         label, tokens = names[number]

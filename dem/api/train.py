@@ -1,6 +1,7 @@
 """`dem.train`."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike, fspath
 
 from dem.corpora.errors import DemError
 from dem.corpora.guard import guarding
@@ -8,9 +9,9 @@ from dem.corpora.loading import Source
 from dem.experiments.execution.workers import Progress, silent
 from dem.learners.settings import NotNegative, check_value
 from dem.models.model import Model
+from dem.tagging.unlabelled import unlabelled_texts
 from dem.training.fitting import fit_all
 from dem.training.options import Ensembles, Learners, Options, Predictors, Settings
-from dem.training.skipping import dear_members, with_skipping
 
 
 @guarding()
@@ -34,11 +35,14 @@ def train(
     scheduler: str | None = None,
     progress: Progress = silent,
     skip_loss: float = 0.0,
+    unlabelled: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
 ) -> Model:
     """Train learners and ensembles on one corpus or several. The keywords are those of `dem.run`.
 
     skip_loss: the points of held-out F1 to give up, so that on long texts `encoder` and the neural learners
         read only the sentences that a cheap member has doubts about.
+    unlabelled: books or folders, on which `encoder` teaches a small student to do that scouting. It needs
+        `skip_loss` and `dev`.
     """
     options = Options(
         pool=pool,
@@ -61,11 +65,23 @@ def train(
     if not options.named_ensembles():
         raise DemError("A model needs an ensemble, such as --ensembles dem.")
     check_value("skip_loss", skip_loss, NotNegative)
-    if skip_loss:
-        dear_members(options.members())
-        if adapt is not None:
-            raise DemError("--skip-loss can't go with --adapt: a sample is too small to measure the loss on.")
+    books = [unlabelled] if isinstance(unlabelled, str | PathLike) else unlabelled
+    if books and not (skip_loss and dev is not None):
+        raise DemError("--unlabelled needs --skip-loss, and --dev to measure the loss on.")
+    if not skip_loss:
+        return fit_all(train, None, options).model()
+    if adapt is not None:
+        raise DemError("--skip-loss can't go with --adapt: a sample is too small to measure the loss on.")
+
+    from dem.training import skipping  # it loads the encoder's runtime
+
+    if not books:
+        skipping.dear_members(options.members())
+        trained = fit_all(train, None, options)
+        assert trained.held_out
+        return skipping.scouted_by_member(trained.model(), trained.held_out, skip_loss)
+    skipping.teacher_among(options.members())
+    texts = unlabelled_texts([fspath(book) for book in books], encoding)
     trained = fit_all(train, None, options)
-    if skip_loss and trained.held_out:
-        return with_skipping(trained.model(), trained.held_out, skip_loss)
-    return trained.model()
+    assert trained.inputs.dev
+    return skipping.scouted_by_student(trained.model(), texts, trained.inputs.dev, skip_loss)

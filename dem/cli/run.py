@@ -11,7 +11,8 @@ import click
 
 from dem.api.run import run
 from dem.cli.common import training_options
-from dem.cli.display import console, print_scores, showing_progress
+from dem.cli.display import console, showing_progress
+from dem.cli.run_scores import print_scores
 from dem.corpora.errors import DemError
 from dem.corpora.store import SAMPLE, NotSupplied
 from dem.experiments.runs.folder import fresh_folder

@@ -29,6 +29,9 @@ from dem.models.model import Model
     metavar="F1",
     help="Points to give up for faster tagging.",
 )
+@click.option(
+    "--unlabelled", multiple=True, metavar="BOOKS", help="With --skip-loss: teach a student on these."
+)
 @training_options
 def command(train: tuple[str, ...], start: str | None, out: Path, force: bool, **options: Any) -> None:
     """Train an ensemble and write it to one model file, for `dem tag`."""

@@ -4,11 +4,11 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-import pandas as pd
 from annotated_types import Gt, Le
 from numpy.typing import NDArray
 
 from dem.combiners.base import Combiner
+from dem.learners.lazy import pd
 from dem.learners.panel import Panel
 from dem.learners.settings import Positive
 from dem.trees.printing import outline
@@ -26,7 +26,7 @@ class StaticTree(Combiner):
 
     kind: ClassVar[Literal["static", "dynamic"]] = "static"
 
-    def table(self, panel: Panel, only: Container[str] | None = None) -> pd.DataFrame:
+    def table(self, panel: Panel, only: Container[str] | None = None) -> "pd.DataFrame":
         """One row a token. Predictors outside `only` may be left out."""
         return panel.label_table()
 

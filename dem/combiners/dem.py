@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
-import pandas as pd
 from annotated_types import Ge, Le
 from numpy.typing import NDArray
 
@@ -14,6 +13,7 @@ from dem.combiners.evidence import candidate_columns, predictor_columns, telling
 from dem.combiners.operating_point import Lesson, OperatingPoint
 from dem.combiners.stack import fitted_stack
 from dem.combiners.tuned import Tuned, Tuning
+from dem.learners.lazy import pd
 from dem.learners.panel import POOL, Panel
 from dem.learners.settings import NotNegative
 from dem.predictors.candidates import Candidates
@@ -42,27 +42,34 @@ class Dem(Tuned):
     kind = "dynamic"
     takes_predictors = True
 
-    def token_table(self, panel: Panel, only: Container[str] | None = None) -> pd.DataFrame:
-        # The label to give a token that no member tags but that the tree takes for an entity.
-        guess = panel.categorical(1 + panel.mean_confidences[:, 1:].argmax(axis=1))
-        columns = predictor_columns(panel, self.predictors, divided=True, only=only)
-        return pd.DataFrame({**panel.label_table(), f"{POOL}.guess": guess, **columns}, copy=False)
+    def token_table(self, panel: Panel) -> "pd.DataFrame":
+        categories = dict.fromkeys([*panel.members, f"{POOL}.guess"], panel.labels)
+        return _table(self._token_columns(panel), categories)
 
     def span_table(
+        self, panel: Panel, candidates: Candidates, stacked: NDArray | None = None
+    ) -> "pd.DataFrame":
+        categories = {**dict.fromkeys(panel.members, VOTES), f"{POOL}.type": panel.types}
+        return _table(self._span_columns(panel, candidates, None, stacked), categories)
+
+    def _token_columns(self, panel: Panel, only: Container[str] | None = None) -> dict[str, NDArray]:
+        columns = {name: panel.codes(member) for name, member in panel.members.items()}
+        # The label to give a token that no member tags but that the tree takes for an entity.
+        columns[f"{POOL}.guess"] = 1 + panel.mean_confidences[:, 1:].argmax(axis=1)
+        return columns | predictor_columns(panel, self.predictors, divided=True, only=only)
+
+    def _span_columns(
         self,
         panel: Panel,
         candidates: Candidates,
-        only: Container[str] | None = None,
+        only: Container[str] | None,
         stacked: NDArray | None = None,
-    ) -> pd.DataFrame:
+    ) -> dict[str, NDArray]:
         """The tree starts from the static stack's chance, and predictors say when to overrule it."""
         if stacked is None:
             stacked = mean_answers(self.stack_, votes_and_confidences(panel, candidates))[:, 1]
-        columns: dict[str, Any] = {
-            name: pd.Categorical.from_codes(votes.astype(int), pd.Index(VOTES))
-            for name, votes in zip(panel.members, candidates.votes.T, strict=True)
-        }
-        columns[f"{POOL}.type"] = pd.Categorical.from_codes(candidates.classes - 1, pd.Index(panel.types))
+        columns = dict(zip(panel.members, candidates.votes.T.astype(int), strict=True))
+        columns[f"{POOL}.type"] = candidates.classes - 1
         columns[f"{POOL}.stack"] = stacked
         # These two say more of the stack's chances than of the members' mean.
         if "margin" in self.predictors:
@@ -70,9 +77,9 @@ class Dem(Tuned):
         if "repeats" in self.predictors:
             columns[f"{POOL}.repeats"] = at_same_name(panel.mean_by_stem, candidates, stacked)
         others = [one for one in self.predictors if one not in ("margin", "repeats")]
-        return pd.DataFrame(columns | candidate_columns(panel, candidates, others, only), copy=False)
+        return columns | candidate_columns(panel, candidates, others, only)
 
-    def cases(self, lesson: Lesson, fitting: bool = True) -> tuple[pd.DataFrame, pd.Categorical]:
+    def cases(self, lesson: Lesson, fitting: bool = True) -> "tuple[pd.DataFrame, pd.Categorical]":
         """The tree's table, and each case's class. When `fitting`, the stack is fitted first."""
         if not lesson.on_spans:
             return self.token_table(lesson.panel), lesson.panel.categorical(lesson.gold)
@@ -80,7 +87,7 @@ class Dem(Tuned):
         if fitting:
             self.stack_, stacked = fitted_stack(lesson)
         classes = pd.Categorical.from_codes(lesson.right.astype(int), pd.Index(VERDICTS))
-        return self.span_table(lesson.panel, lesson.candidates, None, stacked), classes
+        return self.span_table(lesson.panel, lesson.candidates, stacked), classes
 
     def learn(self, lesson: Lesson) -> NDArray:
         from dem.trees.c45 import C45Classifier
@@ -107,7 +114,7 @@ class Dem(Tuned):
                 tree.leaves_of(table[block == left_out])
             ]
         self.tree_ = grown(np.ones(len(table), dtype=bool))
-        return _untied(held_out[:, 1], table) if lesson.on_spans else held_out
+        return _untied(held_out[:, 1], table[f"{POOL}.stack"].to_numpy()) if lesson.on_spans else held_out
 
     def settle(self, lesson: Lesson, tuning: Tuning) -> None:
         """Where no tree holds up against the best member in cross-validation, the tree just follows it."""
@@ -126,11 +133,13 @@ class Dem(Tuned):
         return self.on_spans_ and not self.follows_
 
     def token_shares(self, panel: Panel) -> NDArray:
-        return self.shares_[self.tree_.leaves_of(self.token_table(panel, self.tree_.tested_names))]
+        columns = self._token_columns(panel, self.tree_.tested_names)
+        return self.shares_.take(self.tree_.leaves_of_coded(columns, panel.offsets[-1]), axis=0)
 
     def span_chances(self, panel: Panel, candidates: Candidates) -> NDArray:
-        table = self.span_table(panel, candidates, self.tree_.tested_names)
-        return _untied(self.shares_[self.tree_.leaves_of(table), 1], table)
+        columns = self._span_columns(panel, candidates, self.tree_.tested_names)
+        leaves = self.tree_.leaves_of_coded(columns, len(candidates))
+        return _untied(self.shares_[leaves, 1], columns[f"{POOL}.stack"])
 
     def node_verdicts(self) -> NDArray:
         """The class that each node would give at the operating point."""
@@ -155,8 +164,15 @@ class Dem(Tuned):
         return super().restore({**state, "tree": Tree.restore(state["tree"])})
 
 
-def _untied(chances: NDArray, table: pd.DataFrame) -> NDArray:
-    return chances + _TIE_BREAK * (table[f"{POOL}.stack"].to_numpy() - chances)
+def _table(columns: Mapping[str, NDArray], categories: Mapping[str, tuple[str, ...]]) -> "pd.DataFrame":
+    named = {
+        name: pd.Categorical.from_codes(columns[name], pd.Index(own)) for name, own in categories.items()
+    }
+    return pd.DataFrame({**columns, **named}, copy=False)
+
+
+def _untied(chances: NDArray, stacked: NDArray) -> NDArray:
+    return chances + _TIE_BREAK * (stacked - chances)
 
 
 def _following(lesson: Lesson, member: str) -> Tree:

@@ -3,10 +3,9 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-import pandas as pd
-
 from dem.combiners.c45 import StaticTree
 from dem.combiners.evidence import predictor_columns
+from dem.learners.lazy import pd
 from dem.learners.panel import Panel
 from dem.predictors.registry import PAPER_PREDICTORS, PredictorList
 
@@ -19,6 +18,6 @@ class PaperDem(StaticTree):
 
     kind = "dynamic"
 
-    def table(self, panel: Panel, only: Container[str] | None = None) -> pd.DataFrame:
+    def table(self, panel: Panel, only: Container[str] | None = None) -> "pd.DataFrame":
         columns = predictor_columns(panel, self.predictors, divided=False, only=only)
         return pd.DataFrame({**panel.label_table(), **columns}, copy=False)

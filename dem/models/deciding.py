@@ -1,5 +1,6 @@
 """A model's decision on each token of some passages, with the names on forced sentence breaks kept whole."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -21,7 +22,7 @@ from dem.models.skipping import Skipping
 from dem.models.tagger import Tagger
 
 _REACH = MAX_SENTENCE // 2  # tokens on each side of a seam, when it is read again
-_WORTH_SKIPPING = 5000  # tokens
+WORTH_SKIPPING = 5000  # tokens
 
 
 @dataclass(frozen=True)
@@ -37,23 +38,34 @@ class Decision:
     rows: NDArray  # the row that decided each token, counted through the panels
 
 
-def decide(model: Tagger, passages: Sequence[Passage]) -> Decision:
+def decide(model: Tagger, *documents: Sequence[Passage]) -> Decision:
+    """Each document gets the tags that it would get alone. Several must all be short, running text."""
     tokens: list[str] = []
     all_edges: list[list[int]] = []
-    offsets, breaks, seams = [0], [0], []
-    for passage in passages:
-        words, edges = locate_tokens(mask_notes(passage.prose)) if passage.edges is None else passage.tokens()
-        ends = [len(tokens) + end for end in ([len(words)] if passage.is_sentence else sentence_ends(words))]
-        tokens += words
-        seams += [(end, offsets[-1], len(tokens)) for end in ends[:-1] if is_word(tokens[end - 1])]
-        breaks += ends
-        offsets.append(len(tokens))
-        all_edges.append(edges)
-    tidy = any(passage.edges is None for passage in passages)  # a token file is tagged as a test corpus is
+    offsets, breaks, seams, document_starts = [0], [0], [], []
+    for document in documents:
+        document_starts.append(len(tokens))
+        for passage in document:
+            words, edges = (
+                locate_tokens(mask_notes(passage.prose)) if passage.edges is None else passage.tokens()
+            )
+            ends = [
+                len(tokens) + end for end in ([len(words)] if passage.is_sentence else sentence_ends(words))
+            ]
+            tokens += words
+            seams += [(end, offsets[-1], len(tokens)) for end in ends[:-1] if is_word(tokens[end - 1])]
+            breaks += ends
+            offsets.append(len(tokens))
+            all_edges.append(edges)
+    tidy = any(
+        passage.edges is None for passage in documents[0]
+    )  # a token file is tagged as a test corpus is
     if tidy:
-        model.habits.require_readable(tokens)
-    skipping = model.skipping if tidy and len(tokens) >= _WORTH_SKIPPING else None
-    panel, types, tags, confidence = _read(model, [tokens[a:b] for a, b in pairwise(breaks)], tidy, skipping)
+        for start, end in pairwise([*document_starts, len(tokens)]):
+            model.habits.require_readable(tokens[start:end])
+    skipping = model.skipping if tidy and len(documents) == 1 and len(tokens) >= WORTH_SKIPPING else None
+    sentences = list(pairwise(breaks))
+    panel, types, tags, confidence = _read(model, tokens, sentences, document_starts, tidy, skipping)
     panels, rows = [panel], np.arange(len(tokens))
 
     # Where a name lies by a break that only the length limit made, read again with the break in the middle.
@@ -64,9 +76,8 @@ def decide(model: Tagger, passages: Sequence[Passage]) -> Decision:
         if (tags[seam - 1 : seam + 1].all() if sees_past else tags[seam - 2 : seam + 1].any())
     ]
     if windows:
-        panel, _, again, their_confidence = _read(
-            model, [tokens[start:end] for start, _, end in windows], tidy
-        )
+        sentences = [(start, end) for start, _, end in windows]
+        panel, _, again, their_confidence = _read(model, tokens, sentences, document_starts, tidy)
         panels.append(panel)
         for (start, seam, end), row in zip(windows, panel.offsets.tolist(), strict=False):
             second = again[row : row + end - start]
@@ -77,7 +88,7 @@ def decide(model: Tagger, passages: Sequence[Passage]) -> Decision:
 
     prediction = Prediction.from_tags(types, tags, np.array(offsets))
     if tidy and model.io:
-        prediction = parted_at_conjunctions(prediction, tokens)
+        prediction = parted_at_conjunctions(prediction, tokens, document_starts)
     if tidy:
         prediction = without_loose_ends(prediction, tokens, confidence)
     starts = prediction.entities[0]
@@ -87,10 +98,17 @@ def decide(model: Tagger, passages: Sequence[Passage]) -> Decision:
 
 
 def _read(
-    model: Tagger, sentences: Sequence[list[str]], tidy: bool, skipping: Skipping | None = None
+    model: Tagger,
+    tokens: list[str],
+    bounds: Sequence[tuple[int, int]],
+    document_starts: Sequence[int],
+    tidy: bool,
+    skipping: Skipping | None = None,
 ) -> tuple[Panel, tuple[str, ...], NDArray, NDArray]:
     """The members' panel, the types, each token's tag, and the confidence of the entity that it is in."""
-    panel = model.panel([Sentence(tuple(tokens)) for tokens in sentences], skipping)
+    sentences = [tuple(tokens[start:end]) for start, end in bounds]
+    documents = sorted({0, *(bisect_left(bounds, (start, 0)) for start in document_starts), len(bounds)})
+    panel = model.panel(list(map(Sentence, sentences)), skipping, documents)
     prediction = model.ensemble.combiner.predict(panel).over(panel.types)
     if tidy:
         parting = frozenset() if model.habits.names_hold_commas else PARTING

@@ -1,7 +1,9 @@
 """The entities of passages, found a batch at a time."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
@@ -11,12 +13,13 @@ from dem.corpora.errors import DemError
 from dem.corpora.formats import markdown
 from dem.corpora.grouping import grouped
 from dem.corpora.passages import Entity, Passage, plain_passages
-from dem.models.deciding import Decision, decide
+from dem.models.deciding import WORTH_SKIPPING, Decision, decide
 from dem.models.tagger import Tagger
 
 Found = tuple[int, int, int, str, float]  # the passage's place in its batch, start, end, label, confidence
 
 BATCH_WORDS = 40_000
+GROUP_WORDS = BATCH_WORDS // 2  # the batches of small texts are tagged together, up to about this
 CHUNK = 1 << 20  # how much of a text is split into paragraphs at a time
 _CUT_REACH = 2000  # characters before an overlong paragraph's limit, in which a place to cut is sought
 
@@ -24,6 +27,10 @@ _CUT_REACH = 2000  # characters before an overlong paragraph's limit, in which a
 def weight(passage: Passage) -> int:
     """About its words, whatever its line ends; and something for text without any, or without spaces."""
     return max(len(passage.prose.split()), len(passage.text) // 32)
+
+
+def rough_words(batch: Iterable[Passage]) -> int:
+    return sum(1 + len(passage.text) // 6 for passage in batch)
 
 
 def batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
@@ -46,8 +53,24 @@ def found_in(decision: Decision) -> list[Found]:
 
 
 @collector_paused()
-def find(model: Tagger, batch: Sequence[Passage]) -> list[Found]:
-    return found_in(decide(model, batch)) if any(passage.prose.strip() for passage in batch) else []
+def find(model: Tagger, group: Sequence[Sequence[Passage]]) -> list[list[Found]]:
+    """For each batch, what it gives alone. The short ones share one pass through the model."""
+    found: list[list[Found]] = [[] for _ in group]
+    filled = [index for index, batch in enumerate(group) if any(passage.prose.strip() for passage in batch)]
+    short = [index for index in filled if _is_short_prose(group[index])]
+    for indices in filter(None, [short, *([index] for index in sorted({*filled} - {*short}))]):
+        places = [(index, place) for index in indices for place in range(len(group[index]))]
+        for passage, start, end, label, confidence in found_in(decide(model, *(group[i] for i in indices))):
+            index, place = places[passage]
+            found[index].append((place, start, end, label, confidence))
+    return found
+
+
+def _is_short_prose(batch: Sequence[Passage]) -> bool:
+    """A text has no more tokens than characters."""
+    return (
+        all(passage.edges is None for passage in batch) and sum(len(p.text) for p in batch) < WORTH_SKIPPING
+    )
 
 
 @collector_paused()
@@ -85,10 +108,20 @@ def text_passages(model: Tagger, text: str) -> Iterator[Passage]:
     return passages_of(model, chunks, "", format_by_opening(text) == "markdown")
 
 
-def tag_text(model: Tagger, text: str) -> list[Entity]:
-    entities, offset = [], 0
-    for batch in batches(text_passages(model, text)):
-        for passage in with_entities(batch, find(model, batch)):
-            entities += [e._replace(start=offset + e.start, end=offset + e.end) for e in passage.entities]
-            offset += len(passage.text)
+def tag_texts(model: Tagger, texts: Iterable[str]) -> list[list[Entity]]:
+    entities: list[list[Entity]] = []
+
+    def numbered_batches() -> Iterator[tuple[int, list[Passage]]]:
+        for number, text in enumerate(texts):
+            entities.append([])
+            yield from ((number, batch) for batch in batches(text_passages(model, text)))
+
+    offsets = Counter[int]()
+    for group in grouped(numbered_batches(), lambda item: rough_words(item[1]), GROUP_WORDS):
+        for (number, batch), found in zip(group, find(model, [batch for _, batch in group]), strict=True):
+            bases = list(accumulate((len(passage.text) for passage in batch), initial=offsets[number]))
+            offsets[number] = bases[-1]
+            for index, start, end, label, confidence in found:
+                entity = batch[index].entity(start, end, label, confidence)
+                entities[number].append(Entity(bases[index] + start, bases[index] + end, *entity[2:]))
     return entities

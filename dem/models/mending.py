@@ -1,5 +1,7 @@
 """Mending names in running text, where a model's corpus can't have taught it better."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -15,6 +17,8 @@ from dem.models.habits import PARTING
 _PARTNERS = dict(zip("()[]", ")(][", strict=True))
 _MARKS = frozenset([*PARTING, *_PARTNERS, *',;.!?؟…«»"“”{}-–—/', *("." * count for count in range(2, 10))])
 _NO_NAME_ALONE = frozenset(["عبد", "ابو", "ابا", "بنو", "بني", "ذو", "ذي", "ال", "ام"])  # normal forms
+_SON_OF = ("بن", "ابن")
+_LOOSE_ENDS = _NO_NAME_ALONE.union(_SON_OF)
 
 
 def without_punctuation(prediction: Prediction, tokens: list[str], marks: frozenset[str]) -> Prediction:
@@ -38,14 +42,15 @@ def without_punctuation(prediction: Prediction, tokens: list[str], marks: frozen
     return replace(prediction, tags=repaired(tags, prediction.offsets))
 
 
-def parted_at_conjunctions(prediction: Prediction, tokens: list[str]) -> Prediction:
-    """IO tags make one name of زيد وعمرو."""
+def parted_at_conjunctions(prediction: Prediction, tokens: list[str], documents: Sequence[int]) -> Prediction:
+    """IO tags make one name of زيد وعمرو. `documents` are their first tokens; each goes by its own names."""
     starts, ends = (edges.tolist() for edges in prediction.entities)
     classes = prediction.classes[starts].tolist()
     names = [(prediction.types[c - 1], tokens[a:b]) for a, b, c in zip(starts, ends, classes, strict=True)]
     tags = prediction.tags.copy()
-    for number, index in conjoined(names):
-        tags[starts[number] + index] = tags[starts[number]]
+    for first, end in pairwise([*(bisect_left(starts, token) for token in documents), len(names)]):
+        for number, index in conjoined(names[first:end]):
+            tags[starts[first + number] + index] = tags[starts[first + number]]
     return replace(prediction, tags=tags)
 
 
@@ -57,6 +62,8 @@ def without_loose_ends(prediction: Prediction, tokens: list[str], confidence: ND
         return end < len(tags) and sentence[end] == sentence[end - 1] and tokens[end][0].isalpha()
 
     for start, end in zip(*(edges.tolist() for edges in prediction.entities), strict=True):
+        if _LOOSE_ENDS.isdisjoint(map(normalise, tokens[max(start, end - 2) : end])):
+            continue
         if not is_begin(tags[start]):  # an earlier name took it in
             continue
         while _is_son_of(tokens[end - 1]) and is_followed_by_word(end):
@@ -75,7 +82,7 @@ def without_loose_ends(prediction: Prediction, tokens: list[str], confidence: ND
 
 
 def _is_son_of(token: str) -> bool:
-    return normalise(token) in ("بن", "ابن")
+    return normalise(token) in _SON_OF
 
 
 def _is_paired(name: list[str], index: int) -> bool:

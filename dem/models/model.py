@@ -14,7 +14,7 @@ from dem.learners.plain import why_not_plain
 from dem.learners.plugins import Plugins, checked_plugins
 from dem.learners.registry import LEARNERS
 from dem.models.ensemble import Ensemble
-from dem.models.finding import tag_text
+from dem.models.finding import tag_texts
 from dem.models.habits import Habits
 from dem.models.skipping import Skipping
 from dem.models.tagger import Member, Tagger
@@ -45,8 +45,8 @@ class Model(Tagger):
         Several texts give a list for each.
         """
         if isinstance(text, str | bytes) or not isinstance(text, Iterable):
-            return tag_text(self, text)
-        return [tag_text(self, one) for one in text]
+            return tag_texts(self, [text])[0]
+        return tag_texts(self, text)
 
     def why_unsavable(self) -> str | None:
         """What keeps it from being written to a file, which holds plain data only; None if nothing does."""
@@ -62,7 +62,7 @@ class Model(Tagger):
             "types": self.types,
             "io": self.io,
             "habits": vars(self.habits),
-            "skipping": self.skipping and vars(self.skipping),
+            "skipping": self.skipping and self.skipping.state(),
             "info": self.info,
         }
         with guarding(self.inputs):
@@ -101,7 +101,7 @@ def load(path: str | PathLike[str], device: str = "auto", *, plugins: Sequence[t
             stored["io"],
             stored["info"],
             habits=Habits(**stored.get("habits", {})),
-            skipping=Skipping(**stored["skipping"]) if stored.get("skipping") else None,
+            skipping=Skipping.restore(stored["skipping"]) if stored.get("skipping") else None,
         )
     except (KeyError, TypeError, AttributeError) as error:
         raise DemError(f"{file} doesn't hold a model that this release can use ({error!r}).") from None

@@ -1,26 +1,35 @@
-"""Saving work: dear members read only the sentences that a cheap one has doubts about."""
+"""Saving work: dear members read only the sentences that a cheap scout has doubts about."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dem.learners.encoder.student import Student
 from dem.learners.prediction import Prediction, align
+from dem.predictors.context import span
 
 
 @dataclass(frozen=True)
 class Skipping:
-    scout: str  # the cheap member, whose answer stands for a dear one's on the other sentences
+    scout: str  # the member whose answer stands for the dear ones' on the other sentences
     dear: Sequence[str]
     least_doubt: float
+    student: Student | None = None  # of the scout, which then answers for it
 
     def doubtful(self, scouted: Prediction) -> NDArray:
-        """The sentences in which the scout expects at least `least_doubt` wrong tags."""
-        doubts = np.bincount(
-            scouted.sentence_of_token, 1 - scouted.confidences.max(axis=1), len(scouted.lengths)
-        )
-        return np.flatnonzero(doubts >= self.least_doubt)
+        """The sentences in which the predictor `span` falls short of 1 by more than `least_doubt`."""
+        return np.unique(scouted.sentence_of_token[1 - span(scouted) > self.least_doubt])
+
+    def state(self) -> dict[str, Any]:
+        return {**vars(self), "student": self.student and self.student.state()}
+
+    @classmethod
+    def restore(cls, state: Mapping[str, Any]) -> "Skipping":
+        student = Student(**state["student"]) if state.get("student") else None
+        return cls(state["scout"], state["dear"], state["least_doubt"], student)
 
 
 def filled_in(scouted: Prediction, sentences: NDArray, found: Prediction) -> Prediction:

@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from dem.corpora.errors import require_known
 from dem.corpora.model import Sentence
@@ -39,20 +42,35 @@ class Tagger:
         require_known("ensemble in this model", [ensemble], self.ensembles)
         return replace(self, ensembles={ensemble: self.ensembles[ensemble], **self.ensembles})
 
-    def panel(self, sentences: Sequence[Sentence], skipping: Skipping | None = None) -> Panel:
-        """What each member says."""
+    def panel(
+        self, sentences: Sequence[Sentence], skipping: Skipping | None = None, documents: Sequence[int] = ()
+    ) -> Panel:
+        """What each member says. Several `documents`, as sentence offsets, are each read as if alone."""
         dear = skipping.dear if skipping else ()
-        said = self._predictions([name for name in self.members if name not in dear], sentences)
+        said = self._predictions([name for name in self.members if name not in dear], sentences, documents)
         if skipping:
-            doubtful = skipping.doubtful(said[skipping.scout])
+            scout: Any = self.members[skipping.scout].learner
+            scouted = scout.predict(sentences, skipping.student) if skipping.student else said[skipping.scout]
+            doubtful = skipping.doubtful(scouted)
             for name, found in self._predictions(dear, [sentences[index] for index in doubtful]).items():
-                said[name] = filled_in(said[skipping.scout], doubtful, found)
-        return Panel.of({name: said[name] for name in self.members}, self.types, self.io, sentences)
+                said[name] = filled_in(scouted, doubtful, found)
+        panel = Panel.of({name: said[name] for name in self.members}, self.types, self.io, sentences)
+        return panel.parted(np.array(documents)) if len(documents) > 2 else panel
 
-    def _predictions(self, names: Sequence[str], sentences: Sequence[Sentence]) -> dict[str, Prediction]:
+    def _predictions(
+        self, names: Sequence[str], sentences: Sequence[Sentence], documents: Sequence[int] = ()
+    ) -> dict[str, Prediction]:
         encode_together((self.members[name].learner for name in names), sentences)
-        return {name: predict_checked(self.members[name].learner, sentences) for name in names}
+        return {name: _predicted(self.members[name].learner, sentences, documents) for name in names}
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
         """The ensemble's tags for text that is already cut into tokens."""
         return self.ensemble.combiner.predict(self.panel(sentences))
+
+
+def _predicted(learner: Learner, sentences: Sequence[Sentence], documents: Sequence[int]) -> Prediction:
+    if learner.reads_neighbours and len(documents) > 2:
+        return Prediction.concatenate(
+            [predict_checked(learner, sentences[a:b]) for a, b in pairwise(documents)]
+        )
+    return predict_checked(learner, sentences)

@@ -9,7 +9,7 @@ from pathlib import Path
 from dem.corpora.grouping import grouped
 from dem.corpora.passages import Passage
 from dem.experiments.execution.workers import Progress, Workers
-from dem.models.finding import BATCH_WORDS, Found, batches, find, with_entities
+from dem.models.finding import GROUP_WORDS, Found, batches, find, rough_words, with_entities
 from dem.models.model import Model, load
 from dem.tagging.sources import Source
 
@@ -52,7 +52,7 @@ class StreamTagger:
             workers = replace(workers, jobs=1)
         if workers.jobs == 1 and not workers.scheduler:
             for group in self._tasks(sources):
-                [found] = workers.map(_find_all, [(self.model, [batch for _, batch in group])])
+                [found] = workers.map(find, [(self.model, [batch for _, batch in group])])
                 yield from zip(group, found, strict=True)
             return
         for groups in grouped(self._tasks(sources), lambda _: 1, max(_ROUND, 4 * (workers.jobs or 0))):
@@ -62,9 +62,7 @@ class StreamTagger:
 
     def _tasks(self, sources: Sequence[Source]) -> Iterator[list[Batch]]:
         """The batches of small files share a task."""
-        return grouped(
-            self._batches(sources), lambda batch: sum(map(_rough_weight, batch[1])), BATCH_WORDS // 2
-        )
+        return grouped(self._batches(sources), lambda batch: rough_words(batch[1]), GROUP_WORDS)
 
     @cached_property
     def _stored(self) -> bytes:
@@ -72,10 +70,6 @@ class StreamTagger:
         with tempfile.TemporaryDirectory() as folder:
             replace(self.model, ensembles={name: self.model.ensemble}).save(Path(folder) / "model")
             return (Path(folder) / "model").read_bytes()
-
-
-def _rough_weight(passage: Passage) -> int:
-    return 1 + len(passage.text) // 6
 
 
 def _bare(batch: Sequence[Passage]) -> list[Passage]:
@@ -89,9 +83,5 @@ def _restored(stored: bytes, device: str) -> Model:
         return load(Path(folder) / "model", device)
 
 
-def _find_all(model: Model, group: Sequence[Sequence[Passage]]) -> list[list[Found]]:
-    return [find(model, batch) for batch in group]
-
-
 def _find_on_worker(stored: bytes, device: str, group: Sequence[Sequence[Passage]]) -> list[list[Found]]:
-    return _find_all(_restored(stored, device), group)
+    return find(_restored(stored, device), group)

@@ -14,7 +14,7 @@ from dem.corpora.notes import mask_notes
 from dem.corpora.passages import Passage
 from dem.corpora.splitting import MAX_SENTENCE, sentence_ends
 from dem.corpora.tokenize import locate_tokens
-from dem.learners.features import word_features
+from dem.learners.features import plain_form
 from dem.learners.panel import Panel
 from dem.learners.tagset import is_inside
 from dem.models.deciding import Decision, decide
@@ -40,7 +40,7 @@ def most_informative(sentences: Sequence[Sequence[str]], doubt: NDArray) -> Iter
     A doubtful word counts more the commoner it is, and half as much each time that it has been chosen.
     """
     numbers: dict[str, int] = {}
-    words = [numbers.setdefault(word_features(t).word, len(numbers)) for tokens in sentences for t in tokens]
+    words = [numbers.setdefault(plain_form(t), len(numbers)) for tokens in sentences for t in tokens]
     lengths = np.array([len(tokens) for tokens in sentences], dtype=int)
     table = sparse.csr_array((doubt, words, np.append(0, lengths.cumsum())), (len(sentences), len(numbers)))
     worth = 1 + np.log(np.bincount(np.array(words, dtype=int)))

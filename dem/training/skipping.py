@@ -1,17 +1,19 @@
-"""Choosing, on held-out text, how many sentences the dear members may skip."""
+"""Choosing a scout, and on held-out text how many sentences the dear members may skip."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from dem.corpora.errors import DemError
+from dem.corpora.model import Corpus, Sentence
 from dem.experiments.runs.results import HeldOut
+from dem.learners.encoder.learner import EncoderLearner, distilling
 from dem.learners.prediction import Prediction
 from dem.learners.scores import headline_level, tally
 from dem.models.model import Model
 from dem.models.skipping import Skipping, filled_in
 from dem.models.tagger import Member
 
-_DOUBTS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0)
+DOUBTS = (0.003, 0.01, 0.02, 0.05, 0.1, 0.125, 0.15, 0.175, 0.2, 0.225, 0.25, 0.3, 0.35, 0.4, 0.5)
 
 
 def dear_members(members: Mapping[str, Member]) -> list[str]:
@@ -22,27 +24,52 @@ def dear_members(members: Mapping[str, Member]) -> list[str]:
     return dear
 
 
-def with_skipping(model: Model, held_out: HeldOut, loss: float) -> Model:
-    """The model that skips most while its first ensemble loses at most `loss` points of held-out F1."""
-    panel, dear = held_out.panel, dear_members(model.members)
+def teacher_among(members: Mapping[str, Member]) -> tuple[str, EncoderLearner]:
+    distilling()  # a missing extra is refused before anything is trained
+    for name, member in members.items():
+        if isinstance(member.learner, EncoderLearner):
+            return name, member.learner
+    raise DemError("--unlabelled needs the learner encoder, which teaches the student.")
 
-    def f1(found: Prediction) -> float:
-        return 100 * tally(held_out.gold, found, headline_level(panel.io), panel.io).f1
 
-    scout = max(
-        (name for name in panel.members if name not in dear), key=lambda name: f1(panel.members[name])
-    )
-    whole, note = f1(model.ensemble.combiner.predict(panel)), "No sentence can be skipped at so small a loss."
-    for doubt in _DOUBTS:
-        skipping, scouted = Skipping(scout, dear, doubt), panel.members[scout]
+def scouted_by_member(model: Model, held_out: HeldOut, loss: float) -> Model:
+    """The scout is the best of the cheap members."""
+    dear = dear_members(model.members)
+    cheap = {name: found for name, found in held_out.panel.members.items() if name not in dear}
+    scout = max(cheap, key=lambda name: _f1(held_out, cheap[name]))
+    return _skipping_most(model, Skipping(scout, dear, 0), cheap[scout], held_out, loss)
+
+
+def scouted_by_student(model: Model, texts: Iterable[Sequence[Sentence]], dev: Corpus, loss: float) -> Model:
+    """Its teacher has seen all the folds, so the loss is measured on `dev`."""
+    name, teacher = teacher_among(model.members)
+    student = teacher.student(texts)
+    held_out = HeldOut(model.panel(dev.sentences), Prediction.from_spans(dev.sentences))
+    skipping = Skipping(name, list(model.members), 0, student)
+    return _skipping_most(model, skipping, teacher.predict(dev.sentences, student), held_out, loss)
+
+
+def _f1(held_out: HeldOut, found: Prediction) -> float:
+    return 100 * tally(held_out.gold, found, headline_level(held_out.panel.io), held_out.panel.io).f1
+
+
+def _skipping_most(
+    model: Model, skipping: Skipping, scouted: Prediction, held_out: HeldOut, loss: float
+) -> Model:
+    """While its first ensemble loses at most `loss` points of held-out F1."""
+    panel, combiner = held_out.panel, model.ensemble.combiner
+    whole, note = _f1(held_out, combiner.predict(panel)), "No sentence can be skipped at so small a loss."
+    names = ", ".join(skipping.dear)
+    for doubt in DOUBTS:
+        skipping = replace(skipping, least_doubt=doubt)
         doubtful = skipping.doubtful(scouted)
-        said = {name: filled_in(scouted, doubtful, panel.members[name].select(doubtful)) for name in dear}
-        lost = whole - f1(model.ensemble.combiner.predict(replace(panel, members={**panel.members, **said})))
+        said = {
+            name: filled_in(scouted, doubtful, panel.members[name].select(doubtful)) for name in skipping.dear
+        }
+        lost = whole - _f1(held_out, combiner.predict(replace(panel, members={**panel.members, **said})))
         if lost > loss:
             break
-        model, skipped = (
-            replace(model, skipping=skipping),
-            1 - scouted.lengths[doubtful].sum() / len(scouted.tags),
-        )
-        note = f"{', '.join(dear)} can skip {skipped:.0%} of the held-out text, for a loss of {lost:.2f} F1."
+        model = replace(model, skipping=skipping)
+        skipped = 1 - scouted.lengths[doubtful].sum() / len(scouted.tags)
+        note = f"{names} can skip {skipped:.0%} of the held-out text, for a loss of {lost:.2f} F1."
     return replace(model, info={**model.info, "notes": [*model.info["notes"], note]})

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from dem.learners.lazy import pd
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Attribute:
     def branches(self) -> int:
         return 2 if self.categories is None else len(self.categories)
 
-    def encode(self, column: pd.Series) -> np.ndarray:
+    def encode(self, column: "pd.Series") -> np.ndarray:
         """Numbers as they are, categories by position; NaN where missing or never seen."""
         if self.categories is None:
             return column.to_numpy(dtype=np.float64, na_value=np.nan)
@@ -29,17 +29,17 @@ class Attribute:
         return np.array([*positions, np.nan])[given.codes]
 
 
-def attributes_of(table: pd.DataFrame) -> tuple[Attribute, ...]:
+def attributes_of(table: "pd.DataFrame") -> tuple[Attribute, ...]:
     """Numeric columns are numbers; categoricals, text and booleans are categories."""
     return tuple(
         Attribute(str(name))
-        if is_numeric_dtype(column) and not is_bool_dtype(column)
+        if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
         else Attribute(str(name), tuple(map(_name, pd.Categorical(column).categories)))
         for name, column in table.items()
     )
 
 
-def encode(table: pd.DataFrame, attributes: Sequence[Attribute]) -> np.ndarray:
+def encode(table: "pd.DataFrame", attributes: Sequence[Attribute]) -> np.ndarray:
     """The attributes × rows matrix of a table, whose columns are matched by name."""
     columns = {str(name): column for name, column in table.items()}
     values = np.empty((len(attributes), len(table)))

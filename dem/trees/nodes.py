@@ -38,7 +38,7 @@ class Cases:
     rows: np.ndarray
     weights: np.ndarray
 
-    def __getitem__(self, which: np.ndarray) -> "Cases":
+    def __getitem__(self, which: np.ndarray | slice) -> "Cases":
         return Cases(self.examples, self.rows[which], self.weights[which])
 
     @property
@@ -47,7 +47,7 @@ class Cases:
 
     @property
     def targets(self) -> np.ndarray:
-        return self.examples.targets[self.rows]
+        return self.examples.targets.take(self.rows)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -55,7 +55,7 @@ class Cases:
         return np.bincount(self.targets, self.weights, len(self.examples.classes))
 
     def branches(self, tested: int, threshold: float) -> np.ndarray:
-        return branch_of(self.examples.values[tested][self.rows], threshold)
+        return branch_of(self.examples.values[tested].take(self.rows), threshold)
 
     def divide(self, tested: int, threshold: float) -> list["Cases"]:
         """The cases of each branch. Those that lack the value are shared out in proportion."""
@@ -63,7 +63,10 @@ class Cases:
         branches = self.branches(tested, threshold)
         unknown = branches < 0
         if not unknown.any():
-            return [self[branches == branch] for branch in range(width)]
+            parts = [self[:0]] * width  # one object for all the empty ones, of which there may be hundreds
+            for branch in np.flatnonzero(np.bincount(branches)).tolist():
+                parts[branch] = self[np.flatnonzero(branches == branch)]
+            return parts
         known = np.bincount(branches[~unknown], self.weights[~unknown], width)
         shares = known / known.sum() if known.any() else np.full(width, 1 / width)
         parts = []

@@ -5,6 +5,7 @@ import numpy as np
 from dem.trees.gain import category_gains
 from dem.trees.nodes import TOLERANCE, Cases, Node
 from dem.trees.resampling import reweighted, stratified_folds
+from dem.trees.tallies import Cells
 from dem.trees.tree import Tree
 
 _FOLDS = 3
@@ -14,20 +15,23 @@ _MIN_CASES = 2
 def rep_tree(cases: Cases, random: np.random.Generator) -> Tree:
     """Grow on two thirds of the cases, prune on the rest, then count all of them in the leaves."""
     held_out = stratified_folds(cases, _FOLDS, random)[-1]
-    root = _grow(reweighted(cases, cases.weights - held_out))
+    growing = reweighted(cases, cases.weights - held_out)
+    root = _grow(growing, Cells(growing))
     _prune(root, reweighted(cases, held_out))
     return root.freeze(cases.examples)
 
 
-def _grow(cases: Cases) -> Node:
+def _grow(cases: Cases, cells: Cells) -> Node:
     node = Node(cases.counts)
     if node.counts.sum() < 2 * _MIN_CASES or np.count_nonzero(node.counts) < 2:
         return node
-    gains, branches = category_gains(cases, np.arange(len(cases.examples.attributes)))
+    gains, branches = category_gains(
+        cells, cells.tally(cases), cases, np.arange(len(cases.examples.attributes))
+    )
     best = int(gains.argmax())
     if gains[best] > TOLERANCE and (branches[best] >= _MIN_CASES).sum() >= 2:
         node.tested = best
-        node.children = [_grow(part) for part in cases.divide(best, np.nan)]
+        node.children = [_grow(part, cells) for part in cases.divide(best, np.nan)]
     return node
 
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 
+from dem.learners.lazy import pd
 from dem.trees.attributes import Attribute, condition, encode
 
 _ARRAYS = ("tested", "threshold", "first_child", "counts")
@@ -41,13 +41,17 @@ class Tree:
 
     @cached_property
     def tested_names(self) -> set[str]:
-        return {self.attributes[index].name for index in set(self.tested.tolist()) - {-1}}
+        return {name for _, name in self._tested_attributes}
+
+    @cached_property
+    def _tested_attributes(self) -> list[tuple[int, str]]:
+        return [(index, self.attributes[index].name) for index in set(self.tested.tolist()) - {-1}]
 
     def children(self, node: int) -> range:
         first = self.first_child[node]
         return range(first, first + self._branches[node])
 
-    def predict_proba(self, table: pd.DataFrame) -> np.ndarray:
+    def predict_proba(self, table: "pd.DataFrame") -> np.ndarray:
         """Rows × `classes`. The table's columns and categories are matched by name."""
         proba = np.zeros((len(table), len(self.classes)))
         for start in range(0, len(table), _BATCH_ROWS):
@@ -55,23 +59,29 @@ class Tree:
             proba[batch] = self.proba_of(encode(table.iloc[batch], self.attributes))
         return proba
 
-    def with_untested(self, table: pd.DataFrame) -> pd.DataFrame:
+    def with_untested(self, table: "pd.DataFrame") -> "pd.DataFrame":
         """The table, with zeros for the attributes that it leaves out because no node tests them."""
         untested = {one.name: np.float32(0) for one in self.attributes if one.name not in table}
         return pd.DataFrame({**table, **untested}, copy=False)
 
-    def leaves_of(self, table: pd.DataFrame) -> np.ndarray:
+    def leaves_of(self, table: "pd.DataFrame") -> np.ndarray:
         """The leaf that each row reaches; for a row with a missing value, the one that gets most of it."""
-        table, found = self.with_untested(table), np.zeros(len(table), dtype=np.intp)
-        for start in range(0, len(table), _BATCH_ROWS):
-            rows, leaves, shares = self.reach(
-                encode(table.iloc[start : start + _BATCH_ROWS], self.attributes)
-            )
+        tested = (one for one in self.attributes if one.name in self.tested_names)
+        return self.leaves_of_coded({one.name: one.encode(table[one.name]) for one in tested}, len(table))
+
+    def leaves_of_coded(self, columns: Mapping[str, np.ndarray], count: int) -> np.ndarray:
+        """For `count` rows, with each category as its position. Untested attributes may be left out."""
+        found = np.zeros(count, dtype=np.intp)
+        for start in range(0, count, _BATCH_ROWS):
+            values = np.zeros((len(self.attributes), min(_BATCH_ROWS, count - start)))
+            for index, name in self._tested_attributes:
+                values[index] = columns[name][start : start + _BATCH_ROWS]
+            rows, leaves, shares = self.reach(values)
             order = np.argsort(shares, kind="stable")
             found[start + rows[order]] = leaves[order]
         return found
 
-    def recounted(self, table: pd.DataFrame, classes: np.ndarray) -> Self:
+    def recounted(self, table: "pd.DataFrame", classes: np.ndarray) -> Self:
         """The same tests, with each of these rows counted once in place of the weighted cases."""
         counts = np.zeros(self.counts.shape)
         np.add.at(counts, (self.leaves_of(table), classes), 1)
@@ -123,7 +133,7 @@ class Tree:
         rows, nodes, shares = (np.concatenate(part) for part in zip(*arrived, strict=True))
         return rows, nodes, shares
 
-    def path(self, table: pd.DataFrame, row: int = 0) -> list[str]:
+    def path(self, table: "pd.DataFrame", row: int = 0) -> list[str]:
         """The tests that decide the table's row at this position, from the root down.
 
         A missing value ends the path, since all branches below it then have a say.
@@ -131,7 +141,7 @@ class Tree:
         values = encode(table.iloc[[row]], self.attributes)[:, 0]
         node, tests = 0, []
         while (tested := self.tested[node]) >= 0:
-            branch = int(branch_of(values[tested], self.threshold[node]))
+            branch = int(branch_of(values[[tested]], self.threshold[node])[0])
             tests.append(condition(self.attributes[tested], self.threshold[node], branch))
             if branch < 0:
                 break
@@ -185,4 +195,5 @@ class Tree:
 def branch_of(values: np.ndarray, threshold: np.ndarray | float) -> np.ndarray:
     """The branch that each value takes, -1 if it is missing. A NaN threshold means categories."""
     branches = np.where(np.isnan(threshold), values, values > threshold)
-    return np.where(np.isnan(values), -1, branches).astype(np.intp)
+    branches[np.isnan(values)] = -1
+    return branches.astype(np.intp)

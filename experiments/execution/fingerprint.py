@@ -16,8 +16,8 @@ from dem.learners.plain import to_plain
 from dem.learners.source_code import code_of, file_of, modules_of
 
 _LAYERS = ("dem.corpora", "dem.learners", "dem.predictors", "dem.experiments", "dem")
-_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "python-crfsuite")
-_BENEATH = ("numpy", "scipy", "python-crfsuite")  # other libraries call these
+_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
+_BENEATH = ("numpy", "scipy")  # other libraries call these
 _RELEASED = {  # the names that they are imported and installed under
     "numpy": "numpy",
     "onnx": "onnx",
@@ -25,7 +25,6 @@ _RELEASED = {  # the names that they are imported and installed under
     "safetensors": "safetensors",
     "scipy": "scipy",
     "sklearn": "scikit-learn",
-    "sklearn_crfsuite": "sklearn-crfsuite",
     "tokenizers": "tokenizers",
     "torch": "torch",
     "transformers": "transformers",

@@ -1,6 +1,6 @@
 """The learner `encoder`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -20,6 +20,7 @@ from dem.learners.encoder.head import new_head, scores_in_blocks
 from dem.learners.encoder.head_training import STEPS_A_UNIT, Examples, trained_head
 from dem.learners.encoder.pretrained import SHIPPED, Pretrained, read_pretrained, shipped
 from dem.learners.encoder.running import Runner
+from dem.learners.encoder.student import Student
 from dem.learners.encoder.subwords import Splitter, Subwords
 from dem.learners.plugins import imported
 from dem.learners.prediction import Prediction
@@ -100,14 +101,21 @@ class EncoderLearner(Learner):
         head = trained_head(head, examples, passes, rate, np.random.default_rng(self.seed))
         return self.restore({"types": types, "head": head})
 
-    def predict(self, sentences: Sequence[Sentence]) -> Prediction:
+    def student(self, texts: Iterable[Sequence[Sentence]]) -> Student:
+        """One that has learned to imitate it on these unlabelled texts."""
+        lessons = []
+        for sentences in texts:
+            text, _ = self._split(sentences)
+            with one_thread():
+                lessons.append((text, softmax(self._scores(text), axis=1).astype(np.float16)))
+        return distilling()(self._encoder, lessons, self.seed)
+
+    def predict(self, sentences: Sequence[Sentence], student: Student | None = None) -> Prediction:
+        """By its student, if that is given."""
         text, read = self._split(sentences)
-        projected = np.zeros((len(text.clues), self.hidden), np.float32)
         shares = np.zeros((len(read), tagset.tag_count(len(self.types_))), np.float32)
         with one_thread():
-            for tokens, vectors in self._runner.vectors(text):
-                projected[tokens] = vectors
-            shares[read] = softmax(scores_in_blocks(self.head_, projected, text.clues), axis=1)
+            shares[read] = softmax(student.scores(text) if student else self._scores(text), axis=1)
         shares[~read, 0] = 1
         # The head may see a name run on across a sentence break or an unread mark, but there a new one opens.
         offsets = tagset.offsets_of(sentences)
@@ -129,6 +137,12 @@ class EncoderLearner(Learner):
     def _runner(self) -> Runner:
         return Runner(self._encoder, self.head_["projection"])
 
+    def _scores(self, text: Subwords) -> NDArray:
+        projected = np.zeros((len(text.clues), self.hidden), np.float32)
+        for tokens, vectors in self._runner.vectors(text):
+            projected[tokens] = vectors
+        return scores_in_blocks(self.head_, projected, text.clues)
+
     def _split(self, sentences: Sequence[Sentence]) -> tuple[Subwords, NDArray]:
         """What it reads, and whether each token is part of that."""
         read = np.ones(sum(map(len, sentences)), dtype=bool)
@@ -146,3 +160,7 @@ class EncoderLearner(Learner):
 
 def _fine_tuning() -> Any:
     return imported("dem.learners.neural.encoder_tuning:fine_tuned", "setting encoder.fine_tune")
+
+
+def distilling() -> Any:
+    return imported("dem.learners.neural.distilling:distilled", "option --unlabelled")

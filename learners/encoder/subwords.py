@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dem.corpora.arabic.spelling import undiacritised
 from dem.corpora.model import Sentence
+from dem.learners.features import WordRows, distinct_words, text_of
 from dem.learners.tagset import offsets_of
 
 PAD, UNKNOWN, START, END, MASK = range(5)
@@ -81,10 +81,10 @@ class Splitter:
 
         self._tokenizer = Tokenizer.from_str(tokenizer)
         self._word_mark = self._tokenizer.token_to_id("▁")
-        self._read = lru_cache(maxsize=1 << 17)(self._read_word)
+        self._rows = WordRows(self._read_word, 1 + _MOST_SUBWORDS)
 
-    def _read_word(self, word: str) -> tuple[tuple[int, ...], int]:
-        """Its subwords, and its clues as the bits of a number."""
+    def _read_word(self, word: str) -> list[int]:
+        """Its clues as the bits of a number, and its subwords with padding."""
         plain = spelled(word)
         found = self._tokenizer.encode(plain[:50], add_special_tokens=False).ids
         ids = [index for index in found if index > MASK][:_MOST_SUBWORDS]
@@ -101,15 +101,19 @@ class Splitter:
             not plain[:1].isalnum(),
             plain[:1].isupper(),
         )
-        return () if is_unread else tuple(ids), sum(clue << bit for bit, clue in enumerate(clues))
+        ids = [] if is_unread else ids
+        return [
+            sum([clue << bit for bit, clue in enumerate(clues)]),
+            *ids,
+            *[PAD] * (_MOST_SUBWORDS - len(ids)),
+        ]
 
     def split(self, sentences: Sequence[Sentence]) -> Subwords:
-        words = [self._read(token) for sentence in sentences for token in sentence.tokens]
-        offsets = offsets_of(sentences)
-        counts = np.array([len(ids) for ids, _ in words], dtype=int)
-        bits = np.array([bits for _, bits in words], dtype=int)
-        clues = (bits[:, None] >> np.arange(CLUES) & 1).astype(np.float32)
+        words, word_of_token = distinct_words(text_of(sentences))
+        rows, offsets = self._rows.of(words), offsets_of(sentences)
+        padded = rows[:, 1:].take(word_of_token, axis=0)
+        counts = np.count_nonzero(rows[:, 1:] != PAD, axis=1).take(word_of_token)
+        clues = (rows[:, :1] >> np.arange(CLUES) & 1).astype(np.float32).take(word_of_token, axis=0)
         clues[1:, -2] = counts[:-1] == 0  # it follows a token that the encoder doesn't see
-        clues[offsets[offsets < len(words)], -1] = 1  # it opens a sentence
-        ids = np.fromiter(chain.from_iterable(ids for ids, _ in words), int, counts.sum())
-        return Subwords(ids, np.append(0, counts.cumsum()), clues, offsets)
+        clues[offsets[offsets < len(clues)], -1] = 1  # it opens a sentence
+        return Subwords(padded[padded != PAD].astype(int), np.append(0, counts.cumsum()), clues, offsets)

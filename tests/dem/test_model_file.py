@@ -17,7 +17,7 @@ import sys, numpy, dem
 model, text = dem.load(sys.argv[1]), dem.load_corpus("sample:test").sentences
 found = {name: model.using(name).predict(text) for name in model.ensembles} | dict(model.panel(text).members)
 numpy.savez(sys.argv[2], **{name: p.confidences for name, p in found.items()})
-assert "sklearn" not in sys.modules and "pycrfsuite" not in sys.modules
+assert "sklearn" not in sys.modules
 """
 
 

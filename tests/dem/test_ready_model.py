@@ -46,7 +46,8 @@ def test_it_needs_no_torch_no_data_and_no_cache(tmp_path):
 
 def test_it_was_trained_on_todays_chronicles_alone_and_is_small(arabic, data):
     [trained_on] = arabic.info["data"]["train"]
-    assert trained_on["sha256"] == dem.load_corpus("chronicles", "train").checksum
+    train, dev = (dem.load_corpus("chronicles", split) for split in ("train", "dev"))
+    assert trained_on["sha256"] == replace(train, development=dev).checksum
     assert sum(file.stat().st_size for file in [READY["arabic"], *SHIPPED.iterdir()]) < 25_000_000
 
 
@@ -88,15 +89,58 @@ def test_on_a_long_text_the_encoder_skips_sentences_and_little_is_lost(arabic, d
     whole = {name[:3] for name in replace(arabic, skipping=None).tag(text)}
     encoder, read = arabic.members["encoder"].learner, []
     predict = encoder.predict
-    monkeypatch.setattr(encoder, "predict", lambda given: read.extend(given) or predict(given))
+
+    def counted(given, student=None):
+        read.extend([] if student else given)
+        return predict(given, student)
+
+    monkeypatch.setattr(encoder, "predict", counted)
     quick = {name[:3] for name in arabic.tag(text)}
-    assert len(read) < 0.9 * len(sentences) and len(quick & whole) > 0.95 * len(whole)
+    assert len(read) < 0.6 * len(sentences) and len(quick & whole) > 0.95 * len(whole)
 
 
 def test_the_more_loss_is_allowed_the_more_is_skipped():
     options = {"learners": "svm,encoder", "ensembles": "tuned-mean"}
     little, much = (dem.train("sample", skip_loss=loss, **options).skipping for loss in (0.01, 50))
-    assert (much.scout, much.dear, much.least_doubt) == ("svm", ["encoder"], 1)
-    assert little is None or little.least_doubt < 1
+    assert (much.scout, much.dear, much.least_doubt) == ("svm", ["encoder"], 0.5)
+    assert little is None or little.least_doubt < 0.5
     with pytest.raises(dem.DemError, match="needs both"):
         dem.train("sample", pool="classic", skip_loss=1)
+
+
+def test_a_neural_student_learns_from_unlabelled_text_and_is_saved(tmp_path):
+    sentences = dem.load_corpus("sample:train").sentences
+    text = "\n\n".join(" ".join(sentence.tokens) for sentence in sentences * 12)
+    options = {"learners": "svm,encoder", "ensembles": "tuned-mean", "skip_loss": 50}
+    book = write(tmp_path / "book.txt", text)
+    model = dem.train("sample", dev="sample:test", unlabelled=book, **options)
+    teacher, skipping = model.members["encoder"].learner, model.skipping
+    assert (skipping.scout, skipping.dear) == ("encoder", ["svm", "encoder"])
+    taught, learned = teacher.predict(sentences), teacher.predict(sentences, skipping.student)
+    assert (taught.tags == learned.tags)[taught.tags > 0].mean() > 0.9
+    model.save(tmp_path / "model.dem")
+    assert dem.load(tmp_path / "model.dem").tag(text) == model.tag(text)
+
+    with pytest.raises(dem.DemError, match="--dev"):
+        dem.train("sample", unlabelled=book, **options)
+    with pytest.raises(dem.DemError, match="no words to learn from"):
+        dem.train("sample", dev="sample:test", unlabelled=write(tmp_path / "empty.txt", "\n"), **options)
+    with pytest.raises(dem.DemError, match="needs the learner encoder"):
+        dem.train("sample", dev="sample:test", unlabelled=book, pool="classic", skip_loss=1)
+
+
+@pytest.mark.parametrize("kind", ["arabic", "spans", "io"])
+def test_texts_that_are_tagged_together_get_the_names_that_each_gets_alone(arabic, kind):
+    model = arabic.using("dem-plus")
+    if kind != "arabic":
+        corpus = replace(dem.load_corpus("sample:train"), io=kind == "io")
+        model = dem.train(corpus, pool="classic", ensembles="dem-plus")
+    words = [
+        token for sentence in dem.load_corpus("sample:test") for token in sentence.tokens if token != "."
+    ]
+    texts = [" ".join(words[start : start + size]) for size in (0, 3, 20, 130) for start in range(0, 200, 17)]
+    texts.insert(20, " ".join(words * 4))
+    together, alone = model.tag(texts), [model.tag(text) for text in texts]
+    assert [[name[:4] for name in own] for own in together] == [[name[:4] for name in own] for own in alone]
+    confidences = [[name.confidence for own in found for name in own] for found in (together, alone)]
+    assert len(confidences[0]) > 100 and confidences[0] == pytest.approx(confidences[1], abs=2e-4)

@@ -28,7 +28,7 @@ def listed(candidates):
 
 def test_a_candidates_confidence_is_its_chance_under_the_members_chain():
     scores, offsets = np.random.default_rng(3).normal(size=(5, 3)), np.array([0, 5])
-    allowed, opening = tagset.constraints(LABELS)
+    allowed, opening = tagset.constraints(tuple(LABELS))
     member = dem.Prediction.from_confidences(
         offsets, LABELS, chain.marginals(scores, allowed, offsets, opening)
     )

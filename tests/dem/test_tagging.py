@@ -205,7 +205,7 @@ def test_text_stays_text_in_spreadsheets(tag, tmp_path):
 
 
 def test_a_folder_gives_one_file_an_input_whatever_the_jobs(tag, tmp_path, monkeypatch):
-    monkeypatch.setattr(streaming, "BATCH_WORDS", 2)
+    monkeypatch.setattr(streaming, "GROUP_WORDS", 1)
     for name, text in {
         "a.txt": TEXT,
         "deep/book": BOOK,

@@ -2,15 +2,12 @@ import errno
 import os
 import resource
 import signal
-import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import psutil
-import pycrfsuite
 import pytest
 
 import dem
@@ -107,16 +104,6 @@ def test_a_full_disk_is_an_error_and_leaves_nothing_half_written(cache, command,
     assert not list(Path().rglob(".*"))
 
 
-def test_a_crf_that_could_not_be_written_out_is_an_error_not_a_crash(tmp_path):
-    code = (
-        "import resource, dem, sklearn_crfsuite; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000));"
-        "dem.make_learner('crf').fit(dem.load_corpus('sample'))"
-    )
-    process = start([sys.executable, "-c", code], tmp_path)
-    assert "disk may be full" in process.communicate()[0]
-    assert process.returncode == 1
-
-
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_leaves_no_process_temporary_file_or_output(tmp_path, jobs):
     gate = tmp_path / "gate"
@@ -160,20 +147,6 @@ def test_under_nohup_a_run_goes_on(tmp_path):
     process.send_signal(signal.SIGHUP)
     (tmp_path / "open").touch()
     assert "Run folder: out" in process.communicate(timeout=60)[0]
-
-
-def test_a_crf_trains_for_a_user_whose_name_is_arabic(tmp_path, monkeypatch):
-    def as_on_windows(trainer, path, **options):
-        assert path.isascii()
-        return pycrfsuite.BaseTrainer.train(trainer, path, **options)
-
-    corpus, working_folder = dem.load_corpus("sample:test"), Path.cwd()
-    expected = dem.make_learner("crf").fit(corpus).weights_
-    (tmp_path / "مريم").mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "مريم"))
-    monkeypatch.setattr(pycrfsuite.Trainer, "train", as_on_windows, raising=False)
-    assert np.array_equal(dem.make_learner("crf").fit(corpus).weights_, expected)
-    assert Path.cwd() == working_folder
 
 
 @pytest.mark.filterwarnings("error")

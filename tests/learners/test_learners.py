@@ -33,7 +33,7 @@ def test_a_fold_without_entities_gives_a_learner_that_finds_none(name):
     assert learner.predict([sentence("a x")]).sentence_tags() == [["O", "O"]]
 
 
-def test_training_on_nothing_is_refused_before_crfsuite_is_reached():
+def test_training_on_nothing_is_refused():
     with pytest.raises(dem.DemError, match="nothing to train on"):
         CrfLearner().fit(dem.Corpus("empty", ()))
 
@@ -96,9 +96,12 @@ def test_the_lexicon_holds_the_commonest_words_of_each_class():
     assert PatternLearner().fit(corpus).lexicon_ == [[f"w{n}" for n in range(59, 9, -1)]]
 
 
-def test_crf_marginals_and_paths_equal_crfsuites_own():
-    train, text = dem.load_corpus("sample:train"), dem.load_corpus("sample:test").sentences[:5]
-    learner = CrfLearner().fit(train)
+@pytest.mark.parametrize(
+    "settings", [{}, {"c1": 1.01, "c2": 0.0, "iterations": 20}, {"c1": 0.0, "iterations": 500}]
+)
+def test_crf_marginals_and_paths_equal_crfsuites_own(settings):
+    train, text = dem.load_corpus("sample:train"), dem.load_corpus("sample:test").sentences[:15]
+    learner = CrfLearner(**settings).fit(train)
     ours = learner.predict(text)
 
     def items(one):
@@ -110,7 +113,9 @@ def test_crf_marginals_and_paths_equal_crfsuites_own():
     reference.fit([items(s) for s in train], dem.Prediction.from_spans(train.sentences).sentence_tags())
     marginals = [row for s in text for row in reference.predict_marginals_single(items(s))]
     assert np.allclose(
-        ours.confidences, [[row[label] for label in ours.labels] for row in marginals], atol=1e-3
+        ours.confidences,
+        [[row[label] for label in ours.labels] for row in marginals],
+        atol=1e-4 if learner.c1 else 1e-2,
     )
     assert ours.sentence_tags() == [reference.predict_single(items(s)) for s in text]
 
@@ -118,7 +123,7 @@ def test_crf_marginals_and_paths_equal_crfsuites_own():
 def test_the_chain_equals_enumeration():
     random = np.random.default_rng(0)
     offsets = np.array([0, 3, 3, 4, 8])
-    scores, (allowed, opening) = random.normal(size=(8, 3)), tagset.constraints(["O", "B-X", "I-X"])
+    scores, (allowed, opening) = random.normal(size=(8, 3)), tagset.constraints(("O", "B-X", "I-X"))
     transitions = random.normal(size=(3, 3)) + allowed
     marginals = chain.marginals(scores, transitions, offsets, opening)
     path = chain.viterbi(scores, transitions, offsets, opening)
@@ -158,3 +163,38 @@ def test_word_classes():
     words = ["المدينة", "وحدثنا", "يكتبون", "عليهم", "الذي", "٢٥", "،", "Paris", "\u0651"]
     classes = "noun verb verb particle pronoun number punctuation foreign punctuation"
     assert [word_class(word) for word in words] == classes.split()
+
+
+def test_the_factors_multiply_to_the_feature_matrix():
+    text = [*dem.load_corpus("sample:test").sentences, sentence(""), sentence("one")]
+    space = CrfLearner().fit(dem.load_corpus("sample:train")).space_
+    by_token, by_word = space.factors(text)
+    assert (by_token @ by_word != space.matrix(text)).nnz == 0
+
+
+def test_the_tree_reaches_the_leaves_of_a_walk_node_by_node():
+    text = dem.load_corpus("sample:test").sentences
+    tree = dem.make_learner("dt").fit(dem.load_corpus("sample:train"))
+    leaves = []
+    for features in tree.space_.table(text):
+        node = 0
+        while tree.test_[node] >= 0:
+            node = (tree.present_ if tree.test_[node] in features else tree.absent_)[node]
+        leaves.append(node)
+    walked = dem.Prediction.from_confidences(text, tree.labels_, tree.shares_[leaves])
+    assert len(set(leaves)) > 10 and np.array_equal(tree.predict(text).confidences, walked.confidences)
+
+
+def test_the_most_confident_valid_sequence_is_viterbis():
+    random, labels = np.random.default_rng(0), tagset.tag_names("XY")
+    offsets = np.append(0, random.integers(0, 6, 300).cumsum())
+    shares = random.dirichlet([0.3] * len(labels), offsets[-1]).astype(np.float32)
+    allowed, opening = tagset.constraints(labels)
+    best = chain.viterbi(np.log(shares + 1e-6), allowed, offsets, opening)
+    assert np.array_equal(dem.Prediction.from_confidences(offsets, labels, shares).tags, best)
+
+
+def test_lr_learns_more_labels_than_lbfgs_is_used_for():
+    text = tuple(sentence(f"the w{n} came", (1, 2, f"T{n}")) for n in range(60) for _ in range(5))
+    found = dem.make_learner("lr", {"c": 10}).fit(dem.Corpus("many", text)).predict(text)
+    assert found.spans() == [one.spans for one in text]
