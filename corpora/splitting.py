@@ -25,6 +25,8 @@ def sentence_ends(tokens: Sequence[str], limit: int = MAX_SENTENCE) -> Iterator[
     """Where sentences end, from the words alone: at an end mark, else at a late pause or the limit."""
     start, pause, ended = 0, 0, False
     for position, token in enumerate(tokens):
+        if token.isalpha() and not ended and position - start < limit:  # the common case, for speed
+            continue
         is_ender = _is_ender(token)
         if ended and not is_ender and token not in ("»", "”", ")", "]", "}"):
             start, ended = position, False

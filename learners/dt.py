@@ -14,6 +14,7 @@ from dem.learners.prediction import Prediction
 from dem.learners.settings import PositiveInt
 
 _PRIOR_CASES = 1.0  # a leaf's confidences lean this much on the whole corpus's label shares
+_BLOCK = 4096  # tokens, so that the work stays in the CPU's cache
 
 
 @dataclass
@@ -41,7 +42,9 @@ class TreeLearner(FeaturedLearner):
         )
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
-        leaves = self._chains.leaves(self.space_.table(sentences))
+        table = self.space_.table(sentences)
+        blocks = (table[start : start + _BLOCK] for start in range(0, max(len(table), 1), _BLOCK))
+        leaves = np.concatenate([self._chains.leaves(block) for block in blocks])
         return Prediction.from_confidences(sentences, self.labels_, self.shares_.take(leaves, axis=0))
 
     def restore(self, state: Mapping[str, Any]) -> Self:
@@ -61,7 +64,7 @@ class _Chains:
 
     def __init__(self, test: list[int], absent: list[int], present: list[int], features: int) -> None:
         tested = sorted({*test} - {-1})
-        self._slots = np.zeros(features, np.int32)  # 0 for a feature that no node tests
+        self._slots = np.zeros(features, np.intp)  # 0 for a feature that no node tests
         self._slots[tested] = np.arange(1, len(tested) + 1)
         heads = [0]
         chains: list[list[int]] = []  # each from its leaf up to its head
@@ -82,7 +85,7 @@ class _Chains:
 
     def leaves(self, table: NDArray) -> NDArray:
         slots, tokens = self._slots.take(table.T), np.arange(len(table))
-        chain, leaves = np.zeros(len(table), np.int32), np.zeros(len(table), np.intp)
+        chain, leaves = np.zeros((2, len(table)), np.intp)
         while len(tokens):
             height = self._heights.take(slots + chain * self._heights.shape[1]).max(axis=0)
             leaves[tokens] = nodes = self._nodes[self._firsts[chain] + height]

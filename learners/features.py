@@ -147,12 +147,7 @@ class FeatureSpace:
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "FeatureSpace":
         corpus_pos = all(sentence.pos is not None for sentence in sentences)
-        words, word_of_token = distinct_words(text_of(sentences, corpus_pos))
-        commonest_first = [
-            features_of(words[i]) for i in np.argsort(-np.bincount(word_of_token), kind="stable")
-        ]
-        *spelled, _ = zip(*commonest_first, strict=True)
-        return _shared(cls(tuple(tuple(dict.fromkeys(values)) for values in spelled), corpus_pos))
+        return _space_of(text_of(sentences, corpus_pos), corpus_pos)
 
     def __hash__(self) -> int:
         return hash(tuple(map(len, self.values)))  # hashing every value would take longer than tagging a line
@@ -210,6 +205,14 @@ class FeatureSpace:
 def _shared(space: FeatureSpace) -> FeatureSpace:
     """An equal one that is already in use."""
     return space
+
+
+@lru_cache(maxsize=1)
+def _space_of(text: Text, corpus_pos: bool) -> FeatureSpace:
+    words, word_of_token = distinct_words(text)
+    commonest_first = [features_of(words[i]) for i in np.argsort(-np.bincount(word_of_token), kind="stable")]
+    *spelled, _ = zip(*commonest_first, strict=True)
+    return _shared(FeatureSpace(tuple(tuple(dict.fromkeys(values)) for values in spelled), corpus_pos))
 
 
 def _windows(space: FeatureSpace, text: Text) -> tuple[NDArray, NDArray]:

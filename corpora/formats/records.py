@@ -12,6 +12,7 @@ from dem.corpora.splitting import sentence_ends
 from dem.corpora.tokenize import locate_tokens
 
 TOKEN_EDGES = "token_edges"  # our own field, which both tools keep as metadata
+_READABLE = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 WITHOUT_TEXT = 'expected an object with a text and its entities, as in {"text": ..., "entities": [...]}'
 
@@ -56,7 +57,7 @@ def objects(record: Record, value: Any, name: str) -> list[dict[str, Any]]:
 
 def json_line(value: Any) -> str:
     """Readable, and one line even to programs that also break lines at these three characters."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _READABLE.encode(value)
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 

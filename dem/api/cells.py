@@ -22,6 +22,7 @@ from dem.learners.scores import LEVELS
 from dem.predictors.registry import PLUG_INS
 from dem.training.inputs import load_inputs
 from dem.training.options import Options
+from dem.training.pools import Language
 
 _OF_THE_MACHINE = ("jobs", "scheduler", "progress")
 _NOT_OF_THE_DATA = ("pool", "learners", "ensembles", "predictors", "settings", "seed", "threads", "device")
@@ -55,7 +56,7 @@ def plan_of(source: str | PathLike[str], overrides: Mapping[str, Any]) -> Plan:
         systems: list[str] = []
         for cell in {cell.label: cell for cell in plan.cells}.values():
             options = Options(**cell.options)
-            systems += [*options.members(), *options.combiners()]
+            systems += [*options.members(), *options.possible_members(), *options.combiners()]
             if cell.fold and any(options.mapping.get(new, new) != new for new in options.mapping.values()):
                 raise DemError("In cross-validation, map can't rename a type to one that it also renames.")
         named = [str(name).partition("@")[0] for name in (*plan.against, plan.examples) if name]
@@ -65,9 +66,9 @@ def plan_of(source: str | PathLike[str], overrides: Mapping[str, Any]) -> Plan:
     return plan
 
 
-def _method_key(options: Options) -> str | None:
+def _method_key(options: Options, language: Language) -> str | None:
     """A digest of the learners, the ensembles, and the code behind them."""
-    learners = {name: fingerprint(member.learner) for name, member in options.members().items()}
+    learners = {name: fingerprint(member.learner) for name, member in options.members(language).items()}
     combiners = options.combiners()
     settings = [(name, combiner.settings()) for name, combiner in combiners.items()]
     predictors = [name for _, given in settings for name in given.get("predictors", ())]
@@ -104,7 +105,9 @@ class Preparer:
             reading = {key: value for key, value in cell.options.items() if key not in _NOT_OF_THE_DATA}
             data = digest(cell.train, cell.test, cell.fold, reading)
             if data not in self._data:
-                self._data[data] = load_inputs(train, test, options).summary()
-            method = _method_key(options)
-        key = method and digest(method, self._data[data], dict(cell.options))
+                inputs = load_inputs(train, test, options)
+                self._data[data] = inputs.summary(), inputs.language
+            summary, language = self._data[data]
+            method = _method_key(options, language)
+        key = method and digest(method, summary, dict(cell.options))
         return Work(key, partial(run, train, test, **cell.options, **self._machine))

@@ -38,7 +38,7 @@ def fit_all(train: Source | Sequence[Source], test: Source | None, options: Opti
 
 
 def _fit(inputs: Inputs, options: Options) -> Trained:
-    learners, combiners = options.members(inputs.is_arabic), options.combiners(inputs.adaptation is not None)
+    learners, combiners = options.members(inputs.language), options.combiners(inputs.adaptation is not None)
     for combiner in combiners.values():
         find_predictors(combiner.settings().get("predictors", ()), inputs.types)
     workers = options.workers

@@ -12,9 +12,11 @@ from dem.corpora.labels import agree_on_types, rare_look_alikes
 from dem.corpora.loading import Role, Source, load_corpus
 from dem.corpora.model import Corpus, join
 from dem.training.options import Options
+from dem.training.pools import Language
 
 MAX_TYPES = 200
 _MOSTLY = 0.5
+_ENGLISH = frozenset(["the", "and", "that", "with", "you", "this", "it", "from", "are", "were"])
 LEAST_SAMPLE = 50  # tokens in entities; an ensemble fitted on fewer is worse than one that isn't adapted
 
 
@@ -42,11 +44,13 @@ class Inputs:
         return self.adapt if in_entities >= LEAST_SAMPLE or self.types != self.train.types else None
 
     @cached_property
-    def is_arabic(self) -> bool:
-        """Whether most words of the training text are in Arabic letters."""
+    def language(self) -> Language:
+        """Arabic if most words of the training text are in its letters; English by its commonest words."""
         spread = self.train.sentences[:: 1 + len(self.train) // 500]
         words = [token for sentence in spread for token in sentence.tokens[:100] if token[:1].isalpha()]
-        return 2 * sum(map(is_arabic, words)) > len(words)
+        if 2 * sum(map(is_arabic, words)) > len(words):
+            return "arabic"
+        return "english" if 25 * sum(word.lower() in _ENGLISH for word in words) > len(words) else "other"
 
     @property
     def io(self) -> bool:

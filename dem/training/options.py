@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from os import PathLike
-from typing import Annotated, Any, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 from annotated_types import Ge, Lt
 
@@ -21,7 +21,7 @@ from dem.models.tagger import Member
 from dem.predictors.base import Predictor
 from dem.predictors.registry import make_predictor
 from dem.training.naming import check_names, named
-from dem.training.pools import PoolMember, ensemble_groups, pool_members
+from dem.training.pools import Language, PoolMember, ensemble_groups, pool_members
 
 _Learner = str | Learner | Classifier | type[Learner] | type[Classifier]
 _Combiner = str | Combiner | type[Combiner]
@@ -65,17 +65,27 @@ class Options:
     def workers(self) -> Workers:
         return Workers(self.jobs, self.threads, self.scheduler)
 
-    def members(self, arabic: bool = True) -> dict[str, Member]:
-        """The pool's learners, then those named one by one. With neither, the default pool."""
+    def members(self, language: Language | None = None) -> dict[str, Member]:
+        """The pool's learners, then those named one by one. Before the text is read, those for Arabic."""
+        wanted = self._wanted(language or "arabic")
+        names = [one.name for one in wanted]
+        if language is None:
+            names += [name for name in self.possible_members() if name not in names]
+        self.check_names(names, "Give each its own, as in --learners other={name}, or in Python by a dict.")
+        return {one.name: self._member(one) for one in wanted}
+
+    def possible_members(self) -> list[str]:
+        """The names of those for any language."""
+        return list(
+            dict.fromkeys(one.name for language in get_args(Language) for one in self._wanted(language))
+        )
+
+    def _wanted(self, language: Language) -> list[PoolMember]:
+        """With no pool and no learners, the default pool."""
         learners = named(self.learners)
         pool = self.pool or (None if learners else "default")
-        wanted = pool_members(pool, self.settings, arabic) if pool else []
-        wanted += [PoolMember(name or _learner_name(given), given) for name, given in learners]
-        self.check_names(
-            [one.name for one in wanted],
-            "Give each its own, as in --learners other={name}, or in Python by a dict.",
-        )
-        return {one.name: self._member(one) for one in wanted}
+        wanted = pool_members(pool, self.settings, language) if pool else []
+        return wanted + [PoolMember(name or _learner_name(given), given) for name, given in learners]
 
     def check_names(self, members: Sequence[str], advice: str) -> None:
         names = [*members, *(name for name, _ in self.named_ensembles())]

@@ -1,7 +1,7 @@
 """Named lists: the pools of learners, and the groups of ensembles."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dem.combiners.registry import COMBINERS
 from dem.corpora.errors import unknown_name
@@ -11,7 +11,13 @@ CLASSIC = ("pattern", "crf", "svm", "lr", "dt")
 POOLS = ("default", "classic", "paper", "best")
 FAIR_BASELINES = ("tuned-member", "tuned-mean", "stack")
 DEFAULT_ENSEMBLES = ("dem", "dem-plus", "dem-paper", "c45", "vote", *FAIR_BASELINES)
-_LARGE = "FacebookAI/xlm-roberta-large"
+_XLM_R, _ROBERTA, _BERT = (
+    "FacebookAI/xlm-roberta-large",
+    "FacebookAI/roberta-large",
+    "google-bert/bert-base-cased",
+)
+
+Language = Literal["arabic", "english", "other"]  # of the training text
 
 
 class PoolMember(NamedTuple):
@@ -21,19 +27,38 @@ class PoolMember(NamedTuple):
     one_a_corpus: bool = False
 
 
-def _on_large_encoder(
-    name: str, head: str, layer: int, settings: Mapping[str, Mapping[str, Any]]
+def _head(
+    name: str, model: str, layer: int, head: str, settings: Mapping[str, Mapping[str, Any]]
 ) -> PoolMember:
     """A user who chooses the encoder or the mode gets the learner's own defaults, which suit any."""
     given = settings.get(name, {})
     chosen = "model" in given or given.get("mode", "frozen") != "frozen"
-    encoder = {} if chosen else {"model": _LARGE, "layer": layer}
+    encoder = {} if chosen else {"model": model, "layer": layer}
     return PoolMember(name, "transformer", {"head": head, **encoder}, one_a_corpus=True)
 
 
-def pool_members(pool: str, settings: Mapping[str, Mapping[str, Any]], arabic: bool) -> list[PoolMember]:
-    """`arabic` is whether the training text is. Other text gets `encoder` if the user has made one for it."""
-    encoder = [PoolMember("encoder", "encoder")] if arabic or "model" in settings.get("encoder", {}) else []
+def _heads(language: Language, settings: Mapping[str, Mapping[str, Any]]) -> list[PoolMember]:
+    """Heads on different layers fail differently, and those on different encoders far more so."""
+    english = language == "english"
+    heads = [
+        _head("transformer", _XLM_R, 18, "mlp", settings),  # higher layers are slower, and no better
+        _head("transformer-lstm", _XLM_R, 15 if english else 12, "lstm", settings),
+    ]
+    if english:
+        heads += [
+            _head("roberta", _ROBERTA, 15, "mlp", settings),
+            _head("roberta-lstm", _ROBERTA, 18, "lstm", settings),
+            _head("bert-lstm", _BERT, 10, "lstm", settings),
+        ]
+    return heads
+
+
+def pool_members(
+    pool: str, settings: Mapping[str, Mapping[str, Any]], language: Language
+) -> list[PoolMember]:
+    """Text that isn't Arabic gets `encoder` if the user has made one for it."""
+    has_encoder = language == "arabic" or "model" in settings.get("encoder", {})
+    encoder = [PoolMember("encoder", "encoder")] if has_encoder else []
     match pool:
         case "default":
             return [*(PoolMember(name, name) for name in CLASSIC), *encoder]
@@ -46,9 +71,7 @@ def pool_members(pool: str, settings: Mapping[str, Mapping[str, Any]], arabic: b
             return [
                 *(PoolMember(name, name, one_a_corpus=name in ("crf", "svm")) for name in CLASSIC),
                 *encoder,
-                # Heads on different layers fail differently. Layers above 18 are slower, and no better.
-                _on_large_encoder("transformer", "mlp", 18, settings),
-                _on_large_encoder("transformer-lstm", "lstm", 12, settings),
+                *_heads(language, settings),
             ]
     raise unknown_name("pool", pool, POOLS)
 

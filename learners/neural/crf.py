@@ -34,8 +34,10 @@ class CrfTagger(Network):
         scores, moves = self(batch)
         weights = moves.cpu().numpy()
         given = (batch.unpadded(scores).cpu().numpy(), weights[:-1], batch.offsets, weights[-1])
-        marginals, path = chain.marginals(*given), chain.viterbi(*given)
-        return Prediction.from_confidences(batch.offsets, self.task.labels, marginals, path)
+        marginals = chain.marginals(*given)
+        if self.o_weight != 1:
+            return self._prediction(batch, self.task.labels, marginals)
+        return Prediction.from_confidences(batch.offsets, self.task.labels, marginals, chain.viterbi(*given))
 
 
 def log_partition(scores: Tensor, transitions: Tensor, opening: Tensor, mask: Tensor) -> Tensor:

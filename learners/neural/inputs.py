@@ -1,10 +1,10 @@
 """The input of all the LSTM learners: word, character and case embeddings, and any encoder's vectors."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 import numpy as np
 import torch
@@ -18,23 +18,27 @@ from dem.learners.neural import frozen
 from dem.learners.neural.batches import Batch
 from dem.learners.neural.devices import device_here
 from dem.learners.neural.hub import find_model
-from dem.learners.neural.network import BiLstm, Dropout, Reader
+from dem.learners.neural.network import BiLstm, Contextual, Dropout, Reader
 from dem.learners.neural.words import WordLearner, Words
-from dem.learners.settings import Count, PositiveInt
+from dem.learners.settings import Count, NotNegative, Positive, PositiveInt, Share
 
 _CASES = (str.isupper, lambda word: word[:1].isupper(), str.islower, str.isdigit, lambda word: True)
 _LETTERS_AN_END = 8  # a longer word is read without its middle
+_O_WEIGHTS = (1.0, 0.5, 0.25, 0.125)
 
 
 @dataclass(kw_only=True)
 class LstmLearner(WordLearner):
     file_settings = ("vectors", "encoder")
 
+    learning_rate: Positive = 0.002
     hidden: Annotated[int, Ge(4)] = 400
     character_size: Annotated[int, Ge(2)] = 50
     case_size: PositiveInt = 25
+    lower_case: Share = 0.2  # of the training sentences, drawn anew in each epoch
+    o_weight: NotNegative = 0.0  # 0: chosen on the development data
     encoder: str = ""
-    layer: Count = 0
+    layer: Count = 0  # 0: five sixths of the way up
 
     def validate(self) -> None:
         super().validate()
@@ -49,20 +53,34 @@ class LstmLearner(WordLearner):
         counts = Counter(undiacritised("".join(token for s in sentences for token in s.tokens)))
         self.characters_ = [character for character, count in counts.items() if count > 1]
         if self.encoder:
-            self.version_ = find_model(self.encoder).version
+            self.version_, self.layer_ = find_model(self.encoder).version, self._chosen_layer()
             self.moments_ = frozen.moments(self._encodings(frozen.sample(sentences)))
 
     def sentence_encoder(self) -> frozen.FrozenEncoder | None:
         if not self.encoder:
             return None
         model = find_model(self.encoder, getattr(self, "version_", None))
-        return frozen.FrozenEncoder(model, self.layer, device_here(self.device))
+        layer = self.layer_ if hasattr(self, "layer_") else self._chosen_layer()
+        return frozen.FrozenEncoder(model, layer, device_here(self.device))
+
+    def restore(self, state: Mapping[str, Any]) -> Self:
+        # Formats 1 and 2 hold the setting alone, where 0 is two thirds of the way up.
+        return super().restore({"layer": self.layer, **state} if self.encoder else state)
+
+    def _chosen_layer(self) -> int:
+        return self.layer or round(find_model(self.encoder).config().num_hidden_layers * 5 / 6)
 
     def _inputs(self) -> Reader:
         readers = [Words(self.lexicon_), Spelling(self.characters_, self.character_size, self.case_size)]
         if self.encoder:
             readers.append(frozen.FrozenWords(self.moments_, self.hidden, self.dropout / 2))
-        return Joined(readers, self.dropout)
+        return Joined(readers, self.dropout, self.lower_case)
+
+    def _contextual(self) -> Reader:
+        return Contextual(self._inputs(), self.hidden, Dropout(self.dropout, by_token=True))
+
+    def _o_weights(self) -> Sequence[float]:
+        return (self.o_weight,) if self.o_weight else _O_WEIGHTS
 
 
 class Spelling(Reader):
@@ -99,10 +117,17 @@ class Spelling(Reader):
 
 
 class Joined(Reader):
-    def __init__(self, readers: Sequence[Reader], dropout: float) -> None:
+    def __init__(self, readers: Sequence[Reader], dropout: float, lower_case: float) -> None:
         super().__init__()
         self.readers, self.size = nn.ModuleList(readers), sum(reader.size for reader in readers)
-        self.dropout = Dropout(dropout)
+        self.dropout, self.lower_case = Dropout(dropout, by_token=True), lower_case
 
     def forward(self, batch: Batch) -> Tensor:
+        if self.training:  # so that it learns names that are typed without capitals too
+            chosen = (torch.rand(len(batch.sentences)) < self.lower_case).tolist()
+            sentences = [
+                Sentence(tuple(map(str.lower, sentence.tokens))) if is_lowered else sentence
+                for sentence, is_lowered in zip(batch.sentences, chosen, strict=True)
+            ]
+            batch = replace(batch, sentences=sentences)
         return self.dropout(torch.cat([reader(batch).float() for reader in self.readers], -1))

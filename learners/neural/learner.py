@@ -59,6 +59,10 @@ class NeuralLearner(Learner):
         encoder = self.sentence_encoder()
         return encoder.encode(sentences) if encoder else []
 
+    def _o_weights(self) -> Sequence[float]:
+        """Those to choose from."""
+        return (1.0,)
+
     def _plan(self) -> Plan:
         shared = ("epochs", "patience", "batch_tokens", "learning_rate", "clip", "average", "seed")
         return Plan(self.name, **{key: getattr(self, key) for key in shared})
@@ -77,7 +81,18 @@ class NeuralLearner(Learner):
         with self._seeded():
             self._network = self._build(self._task).to(device_here(self.device))
             self._train(corpus, self._plan(), sentences, held_out or sentences, by_token)
+        self.o_weight_ = self._network.o_weight = self._best_o_weight(held_out or sentences, by_token)
         return self
+
+    def _best_o_weight(self, held_out: Sequence[Sentence], by_token: bool) -> float:
+        """Of equals, the first."""
+
+        def f1(weight: float) -> float:
+            self._network.o_weight = weight
+            return development.f1(self._network.tag(self._batch(held_out)), held_out, by_token)
+
+        weights = self._o_weights()
+        return max(weights, key=f1) if len(weights) > 1 else weights[0]
 
     def fit_further(self, corpus: Corpus) -> Self:
         """A few epochs on all of it, as it is too small to spare a part. A new type needs a new network."""
@@ -112,6 +127,7 @@ class NeuralLearner(Learner):
         super().restore({key: value for key, value in state.items() if key != "weights"})
         with self._seeded():
             self._network = self._build(self._task).to(device_here(self.device))
+        self._network.o_weight = state.get("o_weight", 1.0)
         if "weights" in state:
             self._network.load_state_dict(
                 {name: torch.tensor(array) for name, array in state["weights"].items()}

@@ -9,7 +9,7 @@ from annotated_types import Gt, Lt
 from dem.corpora.model import Sentence
 from dem.learners.neural.crf import CrfTagger
 from dem.learners.neural.inputs import LstmLearner
-from dem.learners.neural.network import Contextual, Dense, Network, Task
+from dem.learners.neural.network import Dense, Network, Task
 from dem.learners.neural.pointer_network import Design, PointerNetwork
 from dem.learners.neural.softmax import SoftmaxTagger
 from dem.learners.settings import Positive, PositiveInt
@@ -20,7 +20,7 @@ class LstmSoftmaxLearner(LstmLearner):
     name = "lstm-softmax"
 
     def _build(self, task: Task) -> Network:
-        return SoftmaxTagger(Dense(Contextual(self._inputs(), self.hidden, self.dropout)), task)
+        return SoftmaxTagger(Dense(self._contextual()), task)
 
 
 @dataclass(kw_only=True)
@@ -28,7 +28,7 @@ class LstmCrfLearner(LstmLearner):
     name = "lstm-crf"
 
     def _build(self, task: Task) -> Network:
-        return CrfTagger(Contextual(self._inputs(), self.hidden, self.dropout), task)
+        return CrfTagger(self._contextual(), task)
 
 
 @dataclass(kw_only=True)

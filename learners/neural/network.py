@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from dem.learners import tagset
@@ -33,6 +34,8 @@ def targets(batch: Batch, labels: Sequence[str]) -> Tensor:
 
 
 class Network(nn.Module, ABC):
+    o_weight = 1.0  # how much "no entity" counts when tags are chosen; confidences don't change with it
+
     @abstractmethod
     def loss(self, batch: Batch) -> Tensor:
         """Summed over the batch."""
@@ -42,6 +45,16 @@ class Network(nn.Module, ABC):
 
     def adapt(self, scores: Sequence[float]) -> None:
         """Called before each epoch with the development F1 of those before it."""
+
+    def _weighted(self, shares: NDArray) -> NDArray:
+        """The first along the last axis is O, or a pointer's sentinel."""
+        return np.concatenate([self.o_weight * shares[..., :1], shares[..., 1:]], axis=-1)
+
+    def _prediction(self, batch: Batch, labels: Sequence[str], shares: NDArray) -> Prediction:
+        """From tokens × labels, of which O is the first."""
+        tags = Prediction.from_confidences(batch.offsets, labels, self._weighted(shares)).tags
+        chosen = tags if any(label.startswith("B-") for label in labels) else tagset.classes_of(tags)
+        return Prediction.from_confidences(batch.offsets, labels, shares, chosen)
 
     @torch.no_grad()
     def tag(self, text: Batch) -> Prediction:
@@ -58,16 +71,17 @@ class Reader(nn.Module):
 
 
 class Dropout(nn.Module):
-    """One mask a sentence, shared by its positions: drawing one a token costs a CPU more than the layer."""
+    """A sentence's tokens share one mask, which costs a CPU far less to draw, unless `by_token`."""
 
-    def __init__(self, rate: float) -> None:
+    def __init__(self, rate: float, by_token: bool = False) -> None:
         super().__init__()
-        self.rate = rate
+        self.rate, self.by_token = rate, by_token
 
     def forward(self, values: Tensor) -> Tensor:
         if not (self.training and self.rate):
             return values
-        kept = torch.rand(len(values), *[1] * (values.dim() - 2), values.shape[-1], device=values.device)
+        by_sentence = (len(values), *[1] * (values.dim() - 2), values.shape[-1])
+        kept = torch.rand(values.shape if self.by_token else by_sentence, device=values.device)
         return values * ((kept >= self.rate) / (1 - self.rate)).to(values.dtype)
 
 
@@ -122,10 +136,10 @@ def mirrored(values: Tensor, lengths: Tensor) -> Tensor:
 class Contextual(Reader):
     """A BiLSTM over another reader."""
 
-    def __init__(self, reader: Reader, size: int, dropout: float) -> None:
+    def __init__(self, reader: Reader, size: int, dropout: Dropout) -> None:
         super().__init__()
         self.reader, self.size = reader, size
-        self.lstm, self.dropout = BiLstm(reader.size, size), Dropout(dropout)
+        self.lstm, self.dropout = BiLstm(reader.size, size), dropout
 
     def forward(self, batch: Batch) -> Tensor:
         return self.dropout(self.lstm(self.reader(batch), batch.lengths))

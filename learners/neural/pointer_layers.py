@@ -18,7 +18,11 @@ _CHUNK_TOKENS_A_PASS = 4096
 class BoundaryClassifier(nn.Module):
     def __init__(self, size: int, dropout: float) -> None:
         super().__init__()
-        self.lstm, self.output, self.dropout = BiLstm(size, size), nn.Linear(size, 2), Dropout(dropout)
+        self.lstm, self.output, self.dropout = (
+            BiLstm(size, size),
+            nn.Linear(size, 2),
+            Dropout(dropout, by_token=True),
+        )
 
     def forward(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         """The global boundary features, and each token's scores for being no boundary or one (Eq. 3)."""

@@ -18,7 +18,7 @@ from dem.learners.neural.network import BiLstm, Dropout, Lstm, Network, Reader, 
 from dem.learners.neural.pointer_layers import BoundaryClassifier, ChunkClassifier, Pointer
 from dem.learners.prediction import Prediction
 
-_OUT_OF_REACH = -100
+_UNTRAINED = -100
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class PointerNetwork(Network):
         super().__init__()
         self.inputs, self.task, self.design = inputs, task, design
         size, longest, dropout = design.hidden, design.longest, design.dropout
-        self.encoder, self.dropout = BiLstm(inputs.size, size), Dropout(dropout)
+        self.encoder, self.dropout = BiLstm(inputs.size, size), Dropout(dropout, by_token=True)
         self.boundaries = BoundaryClassifier(size, dropout) if design.boundary_classifier else None
         fed = inputs.size + size * design.boundary_classifier
         self._joint = design.bidirectional and design.strategy == "cg"
@@ -123,7 +123,11 @@ class PointerNetwork(Network):
                 scores[:, 0] = -torch.inf  # only boundary retraining adds the class O
             classes = dict(zip(chances, _probabilities(scores), strict=True))
         weights = {chunk: chances[chunk] * row[1:] for chunk, row in classes.items()}
-        entities = {chunk: weights[chunk] for chunk in candidates if classes and classes[chunk].argmax()}
+        entities = {
+            chunk: weights[chunk]
+            for chunk in candidates
+            if classes and self._weighted(classes[chunk]).argmax()
+        }
         confidences = chunks.confidences(weights, tokens, len(self.task.types)).clip(max=1)
         labels = tagset.tag_names(self.task.types)
         return Prediction.from_confidences(batch.offsets, labels, confidences, chunks.tags(entities, tokens))
@@ -131,12 +135,13 @@ class PointerNetwork(Network):
     def _pointer_loss(self, scores: Tensor, gold: Sequence[Chunk], batch: Batch) -> Tensor:
         lengths = np.zeros(len(scores), dtype=np.int64)
         for start, end in gold:
-            lengths[start] = end - start if end - start <= self.design.longest else _OUT_OF_REACH
-        return cross_entropy(scores, batch.tensor(lengths), reduction="sum", ignore_index=_OUT_OF_REACH)
+            lengths[start] = end - start if end - start <= self.design.longest else _UNTRAINED
+            lengths[start + 1 : end] = _UNTRAINED  # the decoder skips them
+        return cross_entropy(scores, batch.tensor(lengths), reduction="sum", ignore_index=_UNTRAINED)
 
     def _candidates(self, reading: Reading) -> list[Chunk]:
-        right = chunks.follow(_probabilities(reading.right))
-        left = [] if reading.left is None else chunks.follow(_probabilities(reading.left))
+        right = chunks.follow(self._weighted(_probabilities(reading.right)))
+        left = [] if reading.left is None else chunks.follow(self._weighted(_probabilities(reading.left)))
         return chunks.generate(self.design.strategy, right, chunks.turned(left, len(reading.states)))
 
     def _chances(self, reading: Reading, batch: Batch) -> dict[Chunk, float]:

@@ -21,6 +21,4 @@ class SoftmaxTagger(Network):
         return cross_entropy(self(batch), targets(batch, self.task.labels), reduction="sum")
 
     def decode(self, batch: Batch) -> Prediction:
-        return Prediction.from_confidences(
-            batch.offsets, self.task.labels, self(batch).softmax(1).cpu().numpy()
-        )
+        return self._prediction(batch, self.task.labels, self(batch).softmax(1).cpu().numpy())

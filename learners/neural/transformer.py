@@ -12,7 +12,7 @@ from dem.learners.neural import frozen
 from dem.learners.neural.devices import device_here
 from dem.learners.neural.hub import Pretrained, find_model
 from dem.learners.neural.learner import NeuralLearner
-from dem.learners.neural.network import Activated, Contextual, Network, Task
+from dem.learners.neural.network import Activated, Contextual, Dropout, Network, Task
 from dem.learners.neural.renaming import read_label_map, renamed, types_of
 from dem.learners.neural.softmax import SoftmaxTagger
 from dem.learners.neural.training import Plan
@@ -94,5 +94,5 @@ class TransformerLearner(NeuralLearner):
             return SoftmaxTagger(TunedWords(model, config, self.dropout), task)
         words = Activated(frozen.FrozenWords(self.moments_, self.hidden, self.dropout), self.dropout)
         return SoftmaxTagger(
-            words if self.head == "mlp" else Contextual(words, self.hidden // 2, self.dropout), task
+            words if self.head == "mlp" else Contextual(words, self.hidden // 2, Dropout(self.dropout)), task
         )

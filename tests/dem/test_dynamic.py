@@ -19,7 +19,7 @@ from dem.learners.tagset import without_orphans
 from dem.models.tagger import Member
 from dem.predictors import context
 from dem.tagging.suggesting import most_informative
-from dem.training.inputs import load_inputs
+from dem.training.inputs import Inputs, load_inputs
 from dem.training.options import Options
 from dem.training.pools import pool_members
 from dem.training.schedule import schedule
@@ -258,7 +258,7 @@ def test_a_twin_builds_on_its_learner_and_neither_sees_the_text_that_it_tags():
 
 def test_the_best_pools_layer_goes_with_its_encoder():
     def settings(**given):
-        return pool_members("best", {"transformer": given}, arabic=True)[-2].settings
+        return pool_members("best", {"transformer": given}, "arabic")[-2].settings
 
     assert (
         settings()
@@ -266,6 +266,23 @@ def test_the_best_pools_layer_goes_with_its_encoder():
         == {"head": "mlp", "model": "FacebookAI/xlm-roberta-large", "layer": 18}
     )
     assert settings(model="mine") == settings(mode="fine-tuned") == {"head": "mlp"}
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("The governor of Basra said that it was late", "english"),
+        ("Der Statthalter von Basra war in der Stadt , so will es die Chronik", "other"),
+        ("De gouverneur of de stad is in het land", "other"),
+        ("قال والي البصرة the", "arabic"),
+    ],
+)
+def test_only_english_text_gets_the_best_pools_english_encoders(text, language):
+    corpus = dem.Corpus("one", (dem.Sentence(tuple(text.split())),))
+    assert Inputs([corpus], None, None, None).language == language
+    names = {member.name for member in pool_members("best", {}, language)}
+    assert ("roberta" in names) == (language == "english") and ("encoder" in names) == (language == "arabic")
+    assert names <= {*Options(pool="best").possible_members()}
 
 
 def test_a_sample_too_small_for_the_ensembles_joins_the_training_text():

@@ -76,8 +76,8 @@ def test_it_learns_a_new_type_from_a_sample():
 
 
 def test_the_default_pool_has_it_for_arabic_only():
-    assert "encoder" in Options().members(arabic=True)
-    assert "encoder" not in Options(pool="classic").members(arabic=True)
+    assert "encoder" in Options().members("arabic")
+    assert "encoder" not in Options(pool="classic").members("arabic")
     latin = dem.load_corpus("sample:train")
     latin = latin.with_sentences(
         replace(s, tokens=tuple(f"w{t.encode().hex()}" for t in s.tokens)) for s in latin
