@@ -19,11 +19,13 @@ from dem.learners.neural.batches import Batch
 from dem.learners.neural.devices import device_here
 from dem.learners.neural.hub import find_model
 from dem.learners.neural.network import BiLstm, Contextual, Dropout, Reader
+from dem.learners.neural.training import Plan
 from dem.learners.neural.words import WordLearner, Words
 from dem.learners.settings import Count, NotNegative, Positive, PositiveInt, Share
 
 _CASES = (str.isupper, lambda word: word[:1].isupper(), str.islower, str.isdigit, lambda word: True)
 _LETTERS_AN_END = 8  # a longer word is read without its middle
+_STEPS, _BATCH_TOKENS = 250, (256, 1024)  # an epoch should have about so many, within these sizes
 _O_WEIGHTS = (1.0, 0.5, 0.25, 0.125)
 
 
@@ -32,7 +34,8 @@ class LstmLearner(WordLearner):
     file_settings = ("vectors", "encoder")
 
     learning_rate: Positive = 0.002
-    hidden: Annotated[int, Ge(4)] = 400
+    batch_tokens: Count = 0  # 0: by the size of the corpus
+    hidden: Annotated[int, Ge(4)] = 200
     character_size: Annotated[int, Ge(2)] = 50
     case_size: PositiveInt = 25
     lower_case: Share = 0.2  # of the training sentences, drawn anew in each epoch
@@ -52,9 +55,13 @@ class LstmLearner(WordLearner):
         super()._prepare(sentences)
         counts = Counter(undiacritised("".join(token for s in sentences for token in s.tokens)))
         self.characters_ = [character for character, count in counts.items() if count > 1]
+        self.batch_ = int(np.clip(sum(map(len, sentences)) // _STEPS, *_BATCH_TOKENS))
         if self.encoder:
             self.version_, self.layer_ = find_model(self.encoder).version, self._chosen_layer()
             self.moments_ = frozen.moments(self._encodings(frozen.sample(sentences)))
+
+    def _plan(self) -> Plan:
+        return replace(super()._plan(), batch_tokens=self.batch_tokens or self.batch_)
 
     def sentence_encoder(self) -> frozen.FrozenEncoder | None:
         if not self.encoder:

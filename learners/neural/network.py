@@ -47,8 +47,8 @@ class Network(nn.Module, ABC):
         """Called before each epoch with the development F1 of those before it."""
 
     def _weighted(self, shares: NDArray) -> NDArray:
-        """The first along the last axis is O, or a pointer's sentinel."""
-        return np.concatenate([self.o_weight * shares[..., :1], shares[..., 1:]], axis=-1)
+        """The first column is O, or a pointer's sentinel."""
+        return np.hstack([self.o_weight * shares[:, :1], shares[:, 1:]])
 
     def _prediction(self, batch: Batch, labels: Sequence[str], shares: NDArray) -> Prediction:
         """From tokens × labels, of which O is the first."""

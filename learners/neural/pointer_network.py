@@ -123,11 +123,7 @@ class PointerNetwork(Network):
                 scores[:, 0] = -torch.inf  # only boundary retraining adds the class O
             classes = dict(zip(chances, _probabilities(scores), strict=True))
         weights = {chunk: chances[chunk] * row[1:] for chunk, row in classes.items()}
-        entities = {
-            chunk: weights[chunk]
-            for chunk in candidates
-            if classes and self._weighted(classes[chunk]).argmax()
-        }
+        entities = {chunk: weights[chunk] for chunk in candidates if classes and classes[chunk].argmax()}
         confidences = chunks.confidences(weights, tokens, len(self.task.types)).clip(max=1)
         labels = tagset.tag_names(self.task.types)
         return Prediction.from_confidences(batch.offsets, labels, confidences, chunks.tags(entities, tokens))
