@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import accumulate, chain
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from dem.corpora.arabic.spelling import undiacritised
-from dem.corpora.model import Sentence
+from dem.corpora.model import Sentence, Span
 from dem.learners.neural import frozen
 from dem.learners.neural.batches import Batch
 from dem.learners.neural.devices import device_here
@@ -21,7 +22,7 @@ from dem.learners.neural.hub import find_model
 from dem.learners.neural.network import BiLstm, Contextual, Dropout, Reader
 from dem.learners.neural.training import Plan
 from dem.learners.neural.words import WordLearner, Words
-from dem.learners.settings import Count, NotNegative, Positive, PositiveInt, Share
+from dem.learners.settings import Count, NotNegative, PositiveInt, Share
 
 _CASES = (str.isupper, lambda word: word[:1].isupper(), str.islower, str.isdigit, lambda word: True)
 _LETTERS_AN_END = 8  # a longer word is read without its middle
@@ -33,12 +34,12 @@ _O_WEIGHTS = (1.0, 0.5, 0.25, 0.125)
 class LstmLearner(WordLearner):
     file_settings = ("vectors", "encoder")
 
-    learning_rate: Positive = 0.002
     batch_tokens: Count = 0  # 0: by the size of the corpus
     hidden: Annotated[int, Ge(4)] = 200
     character_size: Annotated[int, Ge(2)] = 50
     case_size: PositiveInt = 25
     lower_case: Share = 0.2  # of the training sentences, drawn anew in each epoch
+    split_marks: bool = True
     o_weight: NotNegative = 0.0  # 0: chosen on the development data
     encoder: str = ""
     layer: Count = 0  # 0: five sixths of the way up
@@ -50,6 +51,10 @@ class LstmLearner(WordLearner):
 
     def outside_version(self) -> str:
         return find_model(self.encoder).version if self.encoder else ""
+
+    def _taught(self, sentences: list[Sentence]) -> list[Sentence]:
+        """Many tokenisers, ours too, part @name and #topic, so every other sentence has them parted."""
+        return [_with_marks_apart(s) if self.split_marks and i % 2 else s for i, s in enumerate(sentences)]
 
     def _prepare(self, sentences: Sequence[Sentence]) -> None:
         super()._prepare(sentences)
@@ -88,6 +93,14 @@ class LstmLearner(WordLearner):
 
     def _o_weights(self) -> Sequence[float]:
         return (self.o_weight,) if self.o_weight else _O_WEIGHTS
+
+
+def _with_marks_apart(sentence: Sentence) -> Sentence:
+    """A name begins after its mark."""
+    parts = [(t[0], t[1:]) if t[:1] in ("@", "#") and t[1:2].isalpha() else (t,) for t in sentence.tokens]
+    ends = list(accumulate(map(len, parts)))
+    spans = tuple(Span(ends[start] - 1, ends[end - 1], label) for start, end, label in sentence.spans)
+    return Sentence(tuple(chain.from_iterable(parts)), spans)
 
 
 class Spelling(Reader):

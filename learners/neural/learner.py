@@ -41,7 +41,7 @@ class NeuralLearner(Learner):
     epochs: PositiveInt = 50
     patience: PositiveInt = 5
     batch_tokens: PositiveInt = 512
-    learning_rate: Positive = 0.001
+    learning_rate: Positive = 0.002
     dropout: DropoutRate = 0.5
     clip: Positive = 5.0
     average: bool = True
@@ -58,6 +58,10 @@ class NeuralLearner(Learner):
     def _encodings(self, sentences: Sequence[Sentence]) -> list[NDArray]:
         encoder = self.sentence_encoder()
         return encoder.encode(sentences) if encoder else []
+
+    def _taught(self, sentences: list[Sentence]) -> list[Sentence]:
+        """The training sentences in the form that it learns from."""
+        return sentences
 
     def _o_weights(self) -> Sequence[float]:
         """Those to choose from."""
@@ -76,6 +80,7 @@ class NeuralLearner(Learner):
         if not sentences:
             raise DemError(f"{corpus.name} has no words to train {self.name} on.")
         self.types_, self.io_ = corpus.types, corpus.io
+        sentences = self._taught(sentences)
         self._prepare(sentences)
         by_token = corpus.io or (corpus.development or corpus).io
         with self._seeded():

@@ -11,7 +11,7 @@ from dem.learners.neural.batches import Batch
 from dem.learners.neural.network import Dropout, Network, Reader, Task, targets
 from dem.learners.neural.words import WordLearner, Words
 from dem.learners.prediction import Prediction
-from dem.learners.settings import DropoutRate, Positive, PositiveInt
+from dem.learners.settings import DropoutRate, PositiveInt
 
 WIDTH = 5
 
@@ -53,7 +53,6 @@ class WindowLearner(WordLearner):
     hidden: PositiveInt = 64
     word_size: PositiveInt = 64
     dropout: DropoutRate = 0.2
-    learning_rate: Positive = 0.002
     patience: PositiveInt = 3
 
     def _build(self, task: Task) -> Network:

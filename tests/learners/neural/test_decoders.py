@@ -136,3 +136,9 @@ def test_alpha_weighs_detection_against_classification():
     )
     assert detection > classification > 0
     assert both == pytest.approx(0.3 * detection + 0.7 * classification)
+
+
+def test_the_pointers_of_words_inside_a_chunk_are_not_trained():
+    batch, scores = batch_of(Sentence(tuple("abcdef"))), torch.zeros(6, 4, requires_grad=True)
+    pointer_network()._pointer_loss(scores, [(1, 4)], batch).backward()
+    assert scores.grad.any(1).tolist() == [True, True, False, False, True, True]

@@ -72,6 +72,43 @@ def test_fitting_further_learns_the_sample_and_keeps_the_rest(make, tiny, name):
     assert further.predict(tiny.sentences[3:4]).spans() == [tiny.sentences[3].spans]
 
 
+@pytest.mark.parametrize("name", ["lstm-softmax", "lstm-crf", "lstm-pn"])
+def test_the_weight_of_o_is_chosen_on_development_data_and_kept(make, name):
+    plain = Sentence(("saw", "x"))
+    named, other = replace(plain, spans=(Span(1, 2, "A"),)), Sentence(("y", "ran"), (Span(0, 1, "A"),))
+    corpus = Corpus("mixed", (*[plain] * 7, *[named] * 3, other))
+    settings = {"epochs": 60, "patience": 60, "dropout": 0.0, "learning_rate": 0.02, "average": False}
+    fitted = make(name, **settings).fit(corpus)
+    unweighted, weighted = (make(name).restore(fitted.state() | {"o_weight": w}) for w in (1.0, 0.125))
+    assert (unweighted.predict([plain]).spans(), weighted.predict([plain]).spans()) == ([()], [named.spans])
+    assert np.allclose(unweighted.predict([plain]).confidences, weighted.predict([plain]).confidences)
+    assert unweighted._best_o_weight([named, other], by_token=False) < 1
+    assert unweighted._best_o_weight([plain, other], by_token=False) == 1
+
+
+def test_lower_case_teaches_names_that_are_typed_without_capitals(make, tiny):
+    typed = [replace(s, tokens=tuple(map(str.lower, s.tokens))) for s in tiny]
+    learner = make("lstm-crf", epochs=60, patience=60, dropout=0.0, learning_rate=0.02, lower_case=0.5)
+    learner.fit(replace(tiny, development=tiny.with_sentences([*tiny, *typed])))
+    assert learner.predict(typed).spans() == [sentence.spans for sentence in tiny]
+
+
+def test_every_other_training_sentence_has_its_handles_and_hashtags_parted(make):
+    tweet = Sentence(("@ann", "@", "#Rome", "Zoo", "#1"), (Span(0, 1, "person"), Span(2, 4, "place")))
+    parted = Sentence(
+        ("@", "ann", "@", "#", "Rome", "Zoo", "#1"), (Span(1, 2, "person"), Span(4, 6, "place"))
+    )
+    assert make("lstm-crf")._taught([tweet] * 2) == [tweet, parted]
+    assert make("lstm-crf", split_marks=False)._taught([tweet] * 2) == [tweet] * 2
+
+
+def test_a_stored_lstm_goes_on_reading_the_encoders_layer_that_it_was_trained_on(make, tiny):
+    state = make("ba-bnn-encoder", epochs=1).fit(tiny).state()
+    assert state["layer"] == make("ba-bnn-encoder").restore(state).sentence_encoder().layer == 2
+    del state["layer"]  # as in formats 1 and 2
+    assert make("ba-bnn-encoder").restore(state).sentence_encoder().layer == 0
+
+
 def test_fitting_further_on_a_new_type_starts_afresh(make, tiny):
     sample = Corpus("new", (Sentence(("read", "Emma"), (Span(1, 2, "book"),)),) * 2)
     further = make("frozen", epochs=3).fit(tiny).fit_further(sample).predict(sample.sentences)
