@@ -46,13 +46,10 @@ class Network(nn.Module, ABC):
     def adapt(self, scores: Sequence[float]) -> None:
         """Called before each epoch with the development F1 of those before it."""
 
-    def _weighted(self, shares: NDArray) -> NDArray:
-        """The first column is O, or a pointer's sentinel."""
-        return np.hstack([self.o_weight * shares[:, :1], shares[:, 1:]])
-
     def _prediction(self, batch: Batch, labels: Sequence[str], shares: NDArray) -> Prediction:
         """From tokens × labels, of which O is the first."""
-        tags = Prediction.from_confidences(batch.offsets, labels, self._weighted(shares)).tags
+        weighted = np.hstack([self.o_weight * shares[:, :1], shares[:, 1:]])
+        tags = Prediction.from_confidences(batch.offsets, labels, weighted).tags
         chosen = tags if any(label.startswith("B-") for label in labels) else tagset.classes_of(tags)
         return Prediction.from_confidences(batch.offsets, labels, shares, chosen)
 

@@ -124,6 +124,9 @@ class PointerNetwork(Network):
             classes = dict(zip(chances, _probabilities(scores), strict=True))
         weights = {chunk: chances[chunk] * row[1:] for chunk, row in classes.items()}
         entities = {chunk: weights[chunk] for chunk in candidates if classes and classes[chunk].argmax()}
+        if self.o_weight != 1:  # then any chunk stands that is likely enough, not only the decoders' own
+            least = self.o_weight / (1 + self.o_weight)
+            entities = {chunk: weight for chunk, weight in weights.items() if weight.max() > least}
         confidences = chunks.confidences(weights, tokens, len(self.task.types)).clip(max=1)
         labels = tagset.tag_names(self.task.types)
         return Prediction.from_confidences(batch.offsets, labels, confidences, chunks.tags(entities, tokens))
@@ -136,8 +139,8 @@ class PointerNetwork(Network):
         return cross_entropy(scores, batch.tensor(lengths), reduction="sum", ignore_index=_UNTRAINED)
 
     def _candidates(self, reading: Reading) -> list[Chunk]:
-        right = chunks.follow(self._weighted(_probabilities(reading.right)))
-        left = [] if reading.left is None else chunks.follow(self._weighted(_probabilities(reading.left)))
+        right = chunks.follow(_probabilities(reading.right))
+        left = [] if reading.left is None else chunks.follow(_probabilities(reading.left))
         return chunks.generate(self.design.strategy, right, chunks.turned(left, len(reading.states)))
 
     def _chances(self, reading: Reading, batch: Batch) -> dict[Chunk, float]:
