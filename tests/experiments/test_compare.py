@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import dem
-from dem.cli.display import print_scores
+from dem.cli.run_scores import print_scores
 from dem.combiners.registry import make_combiner
 from dem.experiments.analysis.run_tables import score_tables
 from dem.experiments.analysis.statistics import holm

@@ -168,7 +168,7 @@ def test_trees_count_their_cases_and_explain_their_terms(opened):
 
 
 def test_every_built_in_predictor_is_described():
-    types = ["PERS", "LOC", "ORG", "CELL-LINE"]
+    types = ("PERS", "LOC", "ORG", "CELL-LINE")
     found = [predictor for family in _built_in(types).values() for predictor in family]
     assert [predictor.name for predictor in found if not describe_predictor(predictor.name)] == []
 

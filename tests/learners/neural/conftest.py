@@ -9,6 +9,8 @@ try:
     import torch
 except ImportError:
     collect_ignore_glob = ["test_*.py"]
+else:
+    torch.set_num_threads(1)  # the tests' processes already fill the cores
 
 
 @pytest.fixture(scope="session")
