@@ -2,7 +2,7 @@
 
 python -m benchmarks.every_door BOOK
 
-Small is the bundled sample and a page of the book. Large is wnut17, its submissions, and the whole book.
+Small is the bundled sample and four pages of the book. Large is wnut17, its submissions, and the whole book.
 A command's time includes starting Python and its imports. A function's doesn't, and nothing is cached.
 """
 
@@ -26,6 +26,7 @@ from dem.corpora import store
 from dem.corpora.catalogue import CATALOGUE
 from dem.corpora.files import data_folder
 
+SMALL_WORDS = 1200
 SUBMISSIONS = ("uh_ritual", "arcada", "flytxt")
 
 
@@ -40,7 +41,6 @@ def doors(corpus: str, labelled: str, gold: str, taggers: list[str], text: str) 
     data, files, passage = f"--train {corpus} --pool classic --jobs 1", shlex.join(taggers), text[:20_000]
     options = {"pool": "classic", "jobs": 1}
     arabic, words = dem.load("arabic"), dem.load_corpus(corpus, "test").sentences
-    Path("passage.txt").write_text(passage, encoding="utf-8")
     Path("grid.toml").write_text(
         f'train = "{corpus}"\ntest = "{corpus}"\nlearners = ["svm", "dt"]\nseeds = [0, 1]'
     )
@@ -88,7 +88,7 @@ def doors(corpus: str, labelled: str, gold: str, taggers: list[str], text: str) 
         Door("make_learner", "", lambda: dem.make_learner("crf").fit(dem.load_corpus(corpus, "train"))),
         Door("check_learner", "", lambda: dem.check_learner("svm")),
         Door("", "vectors book.txt --out book.vec --min-count 1"),
-        Door("", "pretrain passage.txt --out encoder --passes 1 --vocabulary 300"),
+        Door("", "pretrain book.txt --out encoder --passes 0.2 --vocabulary 300"),
         Door("", "cache"),
     ]
 
@@ -109,6 +109,7 @@ def seconds(door: Door, number: int) -> list[str]:
         os.environ["DEM_CACHE"], start = str(Path(f"cache/{number}-call").absolute()), time.process_time()
         door.call()
         call = f"{time.process_time() - start:.2f}"
+    print(door.command[:40], command, door.name, call, file=sys.stderr)
     return [command, call]
 
 
@@ -123,7 +124,7 @@ def sample_taggers() -> list[str]:
 
 
 def timed(large: bool, paragraphs: list[str]) -> list[tuple[Door, list[str]]]:
-    text = "\n\n".join(paragraphs) if large else " ".join(" ".join(paragraphs).split()[:300])
+    text = "\n\n".join(paragraphs) if large else " ".join(" ".join(paragraphs).split()[:SMALL_WORDS])
     Path("book.txt").write_text(text, encoding="utf-8")
     if large:
         store.fetch(CATALOGUE["wnut17"], "test")
