@@ -34,6 +34,7 @@ _O_WEIGHTS = (1.0, 0.5, 0.25, 0.125)
 class LstmLearner(WordLearner):
     file_settings = ("vectors", "encoder")
 
+    learning_rate: NotNegative = 0.0  # 0: by whether it has an encoder
     batch_tokens: Count = 0  # 0: by the size of the corpus
     hidden: Annotated[int, Ge(4)] = 200
     character_size: Annotated[int, Ge(2)] = 50
@@ -66,7 +67,12 @@ class LstmLearner(WordLearner):
             self.moments_ = frozen.moments(self._encodings(frozen.sample(sentences)))
 
     def _plan(self) -> Plan:
-        return replace(super()._plan(), batch_tokens=self.batch_tokens or self.batch_)
+        """An encoder's vectors want smaller steps, on larger batches."""
+        return replace(
+            super()._plan(),
+            learning_rate=self.learning_rate or (0.001 if self.encoder else 0.002),
+            batch_tokens=self.batch_tokens or max(self.batch_, 512 if self.encoder else 0),
+        )
 
     def sentence_encoder(self) -> frozen.FrozenEncoder | None:
         if not self.encoder:
