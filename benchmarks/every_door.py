@@ -3,7 +3,7 @@
 python -m benchmarks.every_door BOOK
 
 Small is the bundled sample and four pages of the book. Large is wnut17, its submissions, and the whole book.
-A command's time includes starting Python and its imports. A function's doesn't, and nothing is cached.
+A command's time includes starting Python and its imports. A function's doesn't. Each has an empty cache.
 """
 
 import inspect

@@ -4,7 +4,6 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy.special import softmax
-from sklearn_crfsuite import CRF
 
 import dem
 from dem.corpora.arabic.spelling import normalise, possible_bases
@@ -107,7 +106,7 @@ def test_crf_marginals_and_paths_equal_crfsuites_own(settings):
     def items(one):
         return learner.space_.table([one]).astype(str).tolist()
 
-    reference = CRF(
+    reference = pytest.importorskip("sklearn_crfsuite").CRF(
         c1=learner.c1, c2=learner.c2, max_iterations=learner.iterations, all_possible_transitions=True
     )
     reference.fit([items(s) for s in train], dem.Prediction.from_spans(train.sentences).sentence_tags())
