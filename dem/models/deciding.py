@@ -57,9 +57,8 @@ def decide(model: Tagger, *documents: Sequence[Passage]) -> Decision:
             breaks += ends
             offsets.append(len(tokens))
             all_edges.append(edges)
-    tidy = any(
-        passage.edges is None for passage in documents[0]
-    )  # a token file is tagged as a test corpus is
+    # A token file is tagged as a test corpus is.
+    tidy = any(passage.edges is None for passage in documents[0])
     if tidy:
         for start, end in pairwise([*document_starts, len(tokens)]):
             model.habits.require_readable(tokens[start:end])

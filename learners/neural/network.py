@@ -48,6 +48,8 @@ class Network(nn.Module, ABC):
 
     def _prediction(self, batch: Batch, labels: Sequence[str], shares: NDArray) -> Prediction:
         """From tokens × labels, of which O is the first."""
+        if self.o_weight == 1:
+            return Prediction.from_confidences(batch.offsets, labels, shares)
         weighted = np.hstack([self.o_weight * shares[:, :1], shares[:, 1:]])
         tags = Prediction.from_confidences(batch.offsets, labels, weighted).tags
         chosen = tags if any(label.startswith("B-") for label in labels) else tagset.classes_of(tags)
