@@ -1,4 +1,4 @@
-"""Build the ready model `arabic`, in about twenty minutes of one core. Needs the extra `neural`.
+"""Build the ready model `arabic`. Needs the extra `neural`.
 
 python -m benchmarks.ship_arabic
 """
