@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from dem.corpora.dates import Date
 from dem.corpora.model import Sentence
 from dem.corpora.tokenize import locate_tokens
 
@@ -48,6 +49,8 @@ class Entity(NamedTuple):
     section: str = ""  # the heading of its section or biography
     identity: Identity | None = None
     id: str | None = None  # of a mention in a tagged book: the book and the offsets in it, as in a.txt:12-19
+    person: str | None = None  # the identifier of the man or woman that it names
+    date: Date | None = None  # the one that gives the year that the narrative is in
 
 
 class PageEnd(NamedTuple):
@@ -73,6 +76,7 @@ class Passage:
     section: str = ""  # the heading of the section or biography that it is in
     section_number: int = 0  # tells apart a book's sections, whose headings may repeat; 0 before the first
     heading_level: int = 0  # 1 or more if it is itself a heading
+    dates: tuple[Date, ...] = ()
 
     @property
     def prose(self) -> str:
@@ -114,7 +118,7 @@ class Passage:
         # Several times faster than dataclasses.replace, which matters for books of short paragraphs.
         rest = self.source, self.line, self.offset, self.masked, self.edges, self.pages, self.token_lines
         outline = self.title, self.section, self.section_number, self.heading_level
-        return Passage(self.text, tuple(entities), *rest, *outline)
+        return Passage(self.text, tuple(entities), *rest, *outline, self.dates)
 
     def without_markup(self) -> "Passage":
         """Its words with single spaces between them, for tools that would show markup as text."""

@@ -22,9 +22,12 @@ from .api.tag_book import tag_book as tag_book
 from .api.train import train as train
 from .auditing.result import Audit as Audit
 from .auditing.suspects import Suspect as Suspect
+from .books.biographies.biography import Biography as Biography
 from .books.index.entries import IndexEntry as IndexEntry
 from .books.index.network import Network as Network
+from .books.people.person import Person as Person
 from .combiners.base import Combiner as Combiner
+from .corpora.dates import Date as Date
 from .corpora.errors import DemError as DemError
 from .corpora.loading import load_corpus as load_corpus
 from .corpora.model import Corpus as Corpus

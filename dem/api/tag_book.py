@@ -7,14 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from dem.books.biographies.biography import Biography
 from dem.books.book import Book
 from dem.books.index.entries import Index, IndexEntry
 from dem.books.index.network import Network, network_of, node_types
+from dem.books.people.person import Person
 from dem.books.pipeline import File, Pipeline
 from dem.books.sources.files import find_sources, reading_notes, rereadable
 from dem.books.tagging import tagged_passages
 from dem.books.writers.geojson import feature_collection
-from dem.books.writers.output import Output, require_locations
+from dem.books.writers.output import BY_MENTION, BY_TEACHING, Output, require_locations, require_people
 from dem.corpora.errors import DemError
 from dem.corpora.guard import guarding, inputs_so_far
 from dem.corpora.labels import parse_map
@@ -79,6 +81,19 @@ class TaggedBook:
         """Each mention's entry in the index, by the mention's `id`."""
         return {self.mentions[number].id: entry for entry in self.index for number in entry.mentions}
 
+    @cached_property
+    def biographies(self) -> list[Biography]:
+        return [biography for book in self._with_people() for biography in book.biographies]
+
+    @cached_property
+    def people(self) -> dict[str, Person]:
+        """By the identifier that mentions and biographies have as their `person`."""
+        return dict(self._with_people()[0].people)
+
+    def _with_people(self) -> list[Book]:
+        require_people(self._pipeline)
+        return self._books
+
     def geojson(self) -> dict[str, Any]:
         """A FeatureCollection of the located places."""
         require_locations(self._pipeline)
@@ -94,6 +109,7 @@ class TaggedBook:
         to: str | None = None,
         *,
         index: bool = False,
+        biographies: bool = False,
         by: str | None = None,
         nodes: str | Sequence[str] = (),
         force: bool = False,
@@ -101,7 +117,16 @@ class TaggedBook:
         """Write it as `dem.tag_book` does with `out`. Returns notes on what the format couldn't hold."""
         files = [book.file for book in self._books]
         with guarding(self._inputs):
-            output = Output(files=files, out=path, to=to, index=index, by=by, nodes=nodes, force=force)
+            output = Output(
+                files=files,
+                out=path,
+                to=to,
+                index=index,
+                biographies=biographies,
+                by=by,
+                nodes=nodes,
+                force=force,
+            )
             return output.write(self._books, self._pipeline)
 
 
@@ -110,8 +135,10 @@ class TaggedBook:
 def tag_book(
     model: Model | File,
     *files: File,
-    names: File | None = None,
+    names: File | Sequence[File] | None = None,
     places: File | None = None,
+    dates: bool = False,
+    people: bool = False,
     min_confidence: float = 0.0,
     mapping: Mapping[str, str] | None = None,
     ensemble: str | None = None,
@@ -120,6 +147,7 @@ def tag_book(
     out: File | None = None,
     to: str | None = None,
     index: bool = False,
+    biographies: bool = False,
     by: str | None = None,
     nodes: str | Sequence[str] = (),
     force: bool = False,
@@ -132,13 +160,16 @@ def tag_book(
 ) -> TaggedBook:
     """Tag files or folders. The result is kept in memory, or else written to `out` as it is made.
 
-    names, places: an edited copy of the index; and "thurayya", or your own table or GeoJSON.
+    names: your corrections, in one or more edited copies of the index or of the table of biographies.
+    places: "thurayya", or your own table or GeoJSON.
+    dates, people: read the dates; and tell who is who, for which dates and biographies are read too.
     min_confidence, mapping: leave out less sure names, and rename types, as in `{"PERS": "PER"}`.
     ensemble, device: which of the model's ensembles to use, and where a model file's neural learners run.
     llm_url: the server of a model file's `llm:` members, to which the text will be sent.
     kind, encoding: of the files. The kind is told from each file by default.
     out, to, force: a file, a folder/ or "-" to print; its format; and whether to replace what is there.
-    index, by, nodes: write the index of names instead; what joins names in a network, and their types.
+    index, biographies: write the index of names instead, or one row a biography.
+    by, nodes: what joins names in a network, or "mention" for a dated map; and the types of the nodes.
     jobs, threads, scheduler: where the work runs. A `Model` that is already open runs here by default.
     progress: called with a stage's name, how much of it is done, and its size.
     """
@@ -150,14 +181,30 @@ def tag_book(
         raise DemError("jobs and threads must be 1 or more.")
     if out is None and (to or index or by or nodes):
         raise DemError("to, index, by and nodes say what to write. Give out as well.")
+    people = people or biographies or by in (BY_TEACHING, BY_MENTION)
     mapping = parse_map(f"{old}={new}" for old, new in (mapping or {}).items())
     notes: list[str] = []
     sources = find_sources([os.fspath(file) for file in files], kind, encoding, notes)
     output = None
     if out is not None:
-        if (len(sources) > 1 or sources[0].in_folder) and not index and out != "-" and not Path(out).suffix:
+        is_one_table = index or biographies or by in (BY_TEACHING, BY_MENTION)
+        if (
+            (len(sources) > 1 or sources[0].in_folder)
+            and not is_one_table
+            and out != "-"
+            and not Path(out).suffix
+        ):
             out = f"{os.fspath(out)}/"
-        output = Output(files=sources, out=out, to=to, index=index, by=by, nodes=nodes, force=force)
+        output = Output(
+            files=sources,
+            out=out,
+            to=to,
+            index=index,
+            biographies=biographies,
+            by=by,
+            nodes=nodes,
+            force=force,
+        )
 
     if isinstance(model, Model):  # it may hold the user's own classes, which another process lacks
         opened, model_name, jobs = model, "dem", jobs or 1
@@ -165,7 +212,13 @@ def tag_book(
         opened, model_name = load(model, device, llm_url=llm_url), Path(model).name
     opened = opened.using(ensemble) if ensemble else opened
     pipeline = Pipeline(
-        opened.types, names=names, places=places, mapping=mapping, min_confidence=min_confidence
+        opened.types,
+        names=names,
+        places=places,
+        dates=dates,
+        people=people,
+        mapping=mapping,
+        min_confidence=min_confidence,
     )
     with guarding(opened.inputs), ExitStack() as stack:
         if output and output.kind == "tei":

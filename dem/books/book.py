@@ -1,9 +1,11 @@
 """A book on its way through the pipeline, and what a stage of the pipeline is."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, Self
 
+from dem.books.biographies.biography import Biography
+from dem.books.people.person import Person
 from dem.books.sources.files import BookFile
 from dem.corpora.arabic.headings import Headings, Named
 from dem.corpora.passages import Passage
@@ -15,6 +17,8 @@ class Book:
     passages: Iterable[Passage]  # a stream that can be read once, unless they are in memory
     headings: Mapping[Named, str] | None = None  # once its names have been filed, for every index to share
     corrected: Set[Named] = frozenset()  # the types and keys of the names that the user has corrected
+    biographies: Sequence[Biography] = ()
+    people: Mapping[str, Person] = field(default_factory=dict)  # of all the books, by identifier
 
     def in_memory(self) -> Self:
         self.passages = list(with_ids(self.passages))

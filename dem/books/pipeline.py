@@ -6,11 +6,14 @@ from itertools import chain, groupby
 from os import PathLike
 from pathlib import Path
 
+from dem.books.biographies.reading import find_biographies
 from dem.books.book import Book, Filing, Stage, with_ids
 from dem.books.gazetteers.loading import load_gazetteer
+from dem.books.people.linking import link_people
 from dem.books.sources.files import BookFile
 from dem.books.stages.correct.corrector import Corrector
 from dem.books.stages.correct.rows import read_index_rows
+from dem.books.stages.dates.dater import Dater
 from dem.books.stages.locate.locator import Locator
 from dem.corpora.alignment import relabelled
 from dem.corpora.arabic.clitics import stretches
@@ -30,33 +33,49 @@ class Pipeline:
         self,
         types: Sequence[str],
         *,
-        names: File | None = None,
+        names: File | Sequence[File] | None = None,
         places: File | None = None,
+        dates: bool = False,
+        people: bool = False,
         mapping: Mapping[str, str] | None = None,
         min_confidence: float = 0,
     ) -> None:
+        names = [names] if isinstance(names, str | PathLike) else names or []
         self._mapping, self._min_confidence = mapping or {}, min_confidence
         renamed = dict.fromkeys(self._mapping.get(label, label) for label in types)
         types = [label for label in renamed if label != OUTSIDE]
         self.gazetteer = None if places is None else load_gazetteer(places)
-        rows = [] if names is None else read_index_rows(Path(names), types, self.gazetteer)
+        rows = [row for file in names for row in read_index_rows(Path(file), types, self.gazetteer)]
         self.corrector = Corrector(rows, types, self.gazetteer)
         self.types = [*types, *self.corrector.new_types]
         self.counts = Counter[str]()  # of the names that have come out, by type
 
+        self.has_people, self.has_dates = people, dates or people
+        self.has_identities = bool(names) or places is not None
         self.stages: list[Stage] = []
-        if names is not None:
+        if names:
             self.stages.append(self.corrector)
-        if names is not None or places is not None:
+        if self.has_identities:
             self.stages.append(Locator(self.gazetteer))
+        if self.has_dates:
+            self.stages.append(Dater())
 
     def books(self, tagged: Iterable[tuple[BookFile, Passage]]) -> Iterator[Book]:
         """Nothing is done until it is asked for. Read each book's passages before taking the next book."""
-        for _, own in groupby(tagged, key=lambda pair: pair[0].path):  # a table's columns are one book
-            yield self._book(own)
+        by_file = groupby(tagged, key=lambda pair: pair[0].path)  # a table's columns are one book
+        books = (self._book(own) for _, own in by_file)
+        yield from self._with_people(books) if self.has_people else books
 
     def notes(self) -> list[str]:
         return [note for stage in self.stages for note in stage.notes()]
+
+    def _with_people(self, streamed: Iterable[Book]) -> list[Book]:
+        """Who is who depends on all the books, so they are held in memory."""
+        books = [book.in_memory() for book in streamed]
+        for book in books:
+            book.biographies = list(find_biographies(list(book.passages)))
+        link_people(books)
+        return books
 
     def _book(self, tagged: Iterator[tuple[BookFile, Passage]]) -> Book:
         file, first = next(tagged)

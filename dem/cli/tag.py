@@ -9,7 +9,7 @@ import click
 from dem.api.tag_book import tag_book
 from dem.books.index.network import UNITS
 from dem.books.sources.files import KINDS
-from dem.books.writers.output import SUFFIXES
+from dem.books.writers.output import BY_MENTION, BY_TEACHING, SUFFIXES
 from dem.cli.common import (
     device_option,
     ensemble_option,
@@ -31,15 +31,27 @@ from dem.learners.workers.pool import silent
     help="[default: by the suffix of --out, else jsonl; csv for an index]",
 )
 @click.option("--index", is_flag=True, help="Write an index of names instead, with counts and pages.")
+@click.option(
+    "--biographies", is_flag=True, help="Write one row a biography instead, with years and teachers."
+)
 @click.option("--out", metavar="PATH", help="A file, or a folder/ for one file an input. [default: print]")
 @click.option("--force", is_flag=True, help="Replace output files that exist.")
 @click.option("--from", "kind", type=click.Choice(KINDS, case_sensitive=False), help="[default: detected]")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave out less sure names.")
 @click.option(
-    "--names", type=click.Path(path_type=Path), help="Your corrections: an edited copy of the index."
+    "--names",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="Your corrections: an edited copy of the index, or of the biographies.",
 )
 @click.option("--places", metavar="thurayya|FILE", help="Locate places by this gazetteer, table or GeoJSON.")
-@click.option("--by", type=click.Choice(UNITS), help="What joins two names in graphml. [default: biography]")
+@click.option("--dates", is_flag=True, help="Read the dates, and give each name the year of the narrative.")
+@click.option("--people", is_flag=True, help="Tell who is who, within each book and across the books.")
+@click.option(
+    "--by",
+    type=click.Choice([*UNITS, BY_TEACHING, BY_MENTION]),
+    help="What joins two names in graphml [default: biography]; or mention, for a dated geojson.",
+)
 @list_option("--nodes", default="", help="The types of graphml's nodes. [default: people]")
 @ensemble_option
 @reading_options

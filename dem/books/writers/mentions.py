@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dem.books.index.table import IDENTITY_COLUMNS, identity_cells, identity_fields
+from dem.books.pipeline import Pipeline
 from dem.corpora.formats.records import extra_fields
 from dem.corpora.passages import Entity, Passage
 
@@ -14,8 +15,12 @@ _COLUMNS = (
 _CONTEXT = 50  # characters on each side
 
 
-def mention_rows(passages: Iterable[Passage], with_identities: bool) -> Iterator[Sequence[Any]]:
-    columns = [*_COLUMNS, "name", *IDENTITY_COLUMNS] if with_identities else _COLUMNS
+def mention_rows(passages: Iterable[Passage], pipeline: Pipeline) -> Iterator[Sequence[Any]]:
+    columns = list(_COLUMNS)
+    if pipeline.has_identities or pipeline.has_people:
+        columns += ["name", *IDENTITY_COLUMNS]
+    if pipeline.has_people:
+        columns.append("person")
     yield columns
     for passage in passages:
         offset = passage.offset or 0
@@ -25,7 +30,10 @@ def mention_rows(passages: Iterable[Passage], with_identities: bool) -> Iterator
             row += [passage.source, line, offset + entity.start, offset + entity.end, entity.section]
             if entity.identity:
                 row += [entity.identity.name, *identity_cells(entity.identity)]
-            yield row + [None] * (len(columns) - len(row))
+            row += [None] * (len(columns) - len(row))
+            if entity.person:
+                row[columns.index("person")] = entity.person
+            yield row
 
 
 def passage_records(passages: Iterable[Passage]) -> Iterator[dict[str, Any]]:
@@ -50,6 +58,8 @@ def _entity_record(entity: Entity, passage: Passage) -> dict[str, Any]:
         record |= {"section": entity.section, "section_number": passage.section_number}
     if entity.identity:
         record |= {"name": entity.identity.name, **identity_fields(entity.identity)}
+    if entity.person:
+        record["person"] = entity.person
     return record
 
 

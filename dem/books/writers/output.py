@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from dem.books.biographies.table import biography_records, biography_rows
 from dem.books.book import Book
 from dem.books.index.entries import Index
 from dem.books.index.network import network_of, node_types
@@ -46,6 +47,8 @@ SUFFIXES = {
     "graphml": ".graphml",
 }
 _INDEX_FORMATS = ("csv", "xlsx", "html", "jsonl", "geojson")
+_BIOGRAPHY_FORMATS = ("csv", "xlsx", "jsonl")
+BY_TEACHING, BY_MENTION = "teaching", "mention"
 _ONE_BOOK_FORMATS = {"markdown": "mARkdown", "tei": "TEI"}
 _BY_SUFFIX = {
     **{SUFFIXES[kind]: kind for kind in ("jsonl", "html", "tei", "geojson", "graphml")},
@@ -62,6 +65,7 @@ class Output:
     out: File
     to: str | None
     index: bool
+    biographies: bool
     by: str | None
     nodes: str | Sequence[str]
     force: bool
@@ -69,11 +73,8 @@ class Output:
     def __post_init__(self) -> None:
         self._path = None if self.out == "-" else Path(self.out)
         is_folder = self._path and (self._path.is_dir() or os.fspath(self.out).endswith(("/", os.sep)))
-        self.kind = _format(self.to, None if is_folder else self._path, self.index)
-        if (self.by or self.nodes) and self.kind != "graphml":
-            raise DemError(
-                f"{option('by')} and {option('nodes')} are for a network. Give {option('to', 'graphml')}."
-            )
+        self.kind = _format(self.to, None if is_folder else self._path, self.index or self.biographies)
+        self._check_contents()
         if self.kind in _ONE_BOOK_FORMATS and len(self.files) > 1 and not is_folder:
             name = _ONE_BOOK_FORMATS[self.kind]
             raise DemError(f"{name} is written one file a book. Name a folder: {option('out', 'tagged/')}")
@@ -81,11 +82,29 @@ class Output:
         for target in self._targets if is_folder else (self._path,):
             check_output(target, self.kind, self.force)
 
+    def _check_contents(self) -> None:
+        if self.index and self.biographies:
+            raise DemError(f"Give {option('index')} or {option('biographies')}. Each is a file of its own.")
+        if self.index and self.kind not in _INDEX_FORMATS:
+            raise _wrong_format("An index", self.kind, _INDEX_FORMATS)
+        if self.biographies and self.kind not in _BIOGRAPHY_FORMATS:
+            raise _wrong_format("Biographies", self.kind, _BIOGRAPHY_FORMATS)
+        if self.by == BY_MENTION and (self.kind != "geojson" or self.index or self.nodes):
+            raise DemError(
+                f"{option('by', BY_MENTION)} is for a map. Give {option('to', 'geojson')} with it."
+            )
+        if self.by != BY_MENTION and (self.by or self.nodes) and self.kind != "graphml":
+            raise DemError(
+                f"{option('by')} and {option('nodes')} are for a network. Give {option('to', 'graphml')}."
+            )
+
     def write(self, books: Iterable[Book], pipeline: Pipeline, model_name: str = "dem") -> list[str]:
         """No file appears until all are written. Returns notes on what the format couldn't hold."""
         losses, folder = Losses(), self._path
         if self.kind == "geojson":
             require_locations(pipeline)
+        if self.biographies or self.by in (BY_TEACHING, BY_MENTION):
+            require_people(pipeline)
         if folder and self._targets:
             with ExitStack() as drafts:
                 new_folder = None if folder.exists() else drafts.enter_context(atomic(folder))
@@ -110,13 +129,17 @@ class Output:
             case "html":
                 credit = pipeline.gazetteer.credit if pipeline.gazetteer else ""
                 write_text(reading_view.page(books, pipeline.types, not self.index, credit), file)
+            case "csv" | "xlsx" if self.biographies:
+                write_rows(biography_rows(books), self.kind, file, guarded=True)
+            case "jsonl" if self.biographies:
+                write_text((json_line(record) + "\n" for record in biography_records(books)), file)
             case "xlsx" if self.index:
                 rows = index_rows(Index(books), pipeline.corrector)
                 xlsx.write(rows, file, choices={"label": pipeline.types, "rule": RULES})
             case "csv" if self.index:
                 write_rows(index_rows(Index(books), pipeline.corrector), "csv", file, guarded=True)
             case "csv" | "xlsx":
-                write_rows(mention_rows(passages, bool(pipeline.stages)), self.kind, file, guarded=True)
+                write_rows(mention_rows(passages, pipeline), self.kind, file, guarded=True)
             case "jsonl":
                 records = index_records(Index(books)) if self.index else passage_records(passages)
                 write_text((json_line(record) + "\n" for record in records), file)
@@ -137,26 +160,31 @@ class Output:
 
 
 def require_locations(pipeline: Pipeline) -> None:
-    if not pipeline.stages:
+    if not pipeline.has_identities:
         raise DemError(
             f"A map needs coordinates. Give {option('places', 'thurayya')}, or your own table or GeoJSON."
         )
 
 
-def _format(to: str | None, file: Path | None, is_index: bool) -> str:
+def require_people(pipeline: Pipeline) -> None:
+    if not pipeline.has_people:
+        raise DemError(f"This text was tagged without {option('people')}. Tag it again with that.")
+
+
+def _format(to: str | None, file: Path | None, is_table: bool) -> str:
     if not to and file:
         to = _BY_SUFFIX.get(file.suffix.lower()) or format_by_suffix(file)
         if file.suffix and not to:
             raise DemError(
                 f"The suffix of {file} names no format. Give {option('to')}: {', '.join(SUFFIXES)}."
             )
-    to = to or ("csv" if is_index else "jsonl")
+    to = to or ("csv" if is_table else "jsonl")
     require_known("format", [to], SUFFIXES)
-    if is_index and to not in _INDEX_FORMATS:
-        raise DemError(
-            f"An index can't be written as {to}. Give {option('to')}: {', '.join(_INDEX_FORMATS)}."
-        )
     return to
+
+
+def _wrong_format(what: str, kind: str, formats: Sequence[str]) -> DemError:
+    return DemError(f"{what} can't be written as {kind}. Give {option('to')}: {', '.join(formats)}.")
 
 
 def _targets(files: Sequence[BookFile], folder: Path, kind: str) -> list[Path]:

@@ -1,0 +1,1 @@
+"""The biographies of a dictionary: whom each is about, and what it says of him."""

@@ -1,0 +1,51 @@
+"""One entry of a biographical dictionary."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from dem.corpora.arabic.name_parts import NameParts
+from dem.corpora.dates import Date
+from dem.corpora.passages import Entity
+
+
+class Relation(NamedTuple):
+    """A person or a place in a life, with the words that say what it is to the subject."""
+
+    mention: Entity
+    cue: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Biography:
+    source: str
+    line: int  # of its heading
+    start: int  # these two count characters through the book, as a mention's id does
+    end: int
+    name: str  # the subject's, in full
+    parts: NameParts
+    subject: tuple[Entity, ...] = field(default=(), repr=False)  # the mentions that give the subject's name
+    born: Date | None = None
+    died: Date | None = None
+    origin: tuple[Relation, ...] = ()
+    lived: tuple[Relation, ...] = ()
+    travelled: tuple[Relation, ...] = ()
+    died_in: Relation | None = None
+    teachers: tuple[Relation, ...] = ()
+    students: tuple[Relation, ...] = ()
+    person: str | None = None
+
+    def with_people(self, person: str, mentions: Mapping[str | None, Entity]) -> Self:
+        """`mentions` are the book's, by their ids, once each has its person."""
+
+        def linked(relations: tuple[Relation, ...]) -> tuple[Relation, ...]:
+            return tuple(one._replace(mention=mentions.get(one.mention.id, one.mention)) for one in relations)
+
+        subject = tuple(mentions.get(one.id, one) for one in self.subject)
+        return replace(
+            self,
+            person=person,
+            subject=subject,
+            teachers=linked(self.teachers),
+            students=linked(self.students),
+        )

@@ -1,0 +1,1 @@
+"""Who is who, within a book and across books."""
