@@ -18,6 +18,7 @@ _STOPS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # by name, as no system has them all
 
 # The summaries stand here so that --help need not import the commands.
 _COMMANDS = {
+    "app": "Open the workbench in a browser, for books and experiments.",
     "run": "Train learners and ensembles on one corpus and score them on another.",
     "train": "Train an ensemble and write it to a model file.",
     "compare": "Set a run's systems side by side, with intervals and tests.",

@@ -1,0 +1,1 @@
+"""The half of the app in which corpora are chosen, and runs are started and compared."""
