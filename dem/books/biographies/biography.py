@@ -6,7 +6,13 @@ from typing import NamedTuple, Self
 
 from dem.corpora.arabic.name_parts import NameParts
 from dem.corpora.dates import Date
-from dem.corpora.passages import Entity
+from dem.corpora.passages import NO_PAGE, Entity, Page
+
+
+class Quote(NamedTuple):
+    text: str
+    volume: int | str | None = None
+    page: int | str | None = None
 
 
 class Relation(NamedTuple):
@@ -34,6 +40,11 @@ class Biography:
     teachers: tuple[Relation, ...] = ()
     students: tuple[Relation, ...] = ()
     person: str | None = None
+    known_as: tuple[str, ...] = ()  # after المعروف بـ and its like. `parts` has his trades as well
+    name_quotes: tuple[Quote, ...] = field(default=(), repr=False)  # the words that gave the name's parts
+    first_page: Page = NO_PAGE
+    last_page: Page = NO_PAGE
+    corrected: tuple[str, ...] = ()  # the columns of its row that the user has set
 
     def with_people(self, person: str, mentions: Mapping[str | None, Entity]) -> Self:
         """`mentions` are the book's, by their ids, once each has its person."""
