@@ -8,7 +8,7 @@ from itertools import pairwise
 import regex
 
 from dem.corpora.arabic.clitics import Clitics, after_letters, name_words, readings
-from dem.corpora.arabic.names import NOMINATIVES, name_form
+from dem.corpora.arabic.names import KINSHIP, NOMINATIVES, name_form
 from dem.corpora.arabic.spelling import normalise, undiacritised
 from dem.corpora.arabic.usage import Usage
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
@@ -38,6 +38,9 @@ _NOT_LETTERS = regex.compile(r"[^\p{L}\p{N}]")
 def word_key(word: str) -> str:
     form = name_form(_NOT_LETTERS.sub("", normalise(word)))
     return _FULL_SPELLINGS.get(form, form).replace("يء", "ئ")
+
+
+SAME_WORDS = {word: word_key(word) for word in sorted({*KINSHIP, *_FULL_SPELLINGS})}  # for a page's search
 
 
 def name_key(name: str) -> str:

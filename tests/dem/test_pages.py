@@ -6,6 +6,8 @@ import openpyxl
 import pytest
 
 import dem
+from dem.books.pages.rendering import FOLDER
+from dem.corpora.arabic.headings import SAME_WORDS
 from tests.support.books import BOOK, content, lookup_model, write
 
 HOSTILE = "زيد </script><script>document.title='x'</script> &amp;"
@@ -78,14 +80,14 @@ def test_from_the_index_to_a_mention_and_its_page(command, model_file, opened, s
     assert current.evaluate(IS_IN_VIEW) and current.get_attribute("data-page") == "2/70"
     facts = page.locator("#card-facts")
     assert (
-        facts.inner_text().startswith("LOC, ") and "sure · volume 2, page 70 · 5 of 5" in facts.inner_text()
+        facts.inner_text().startswith("Place, ") and "sure · volume 2, page 70 · 5 of 5" in facts.inner_text()
     )
     page.keyboard.press("p")
     assert current.evaluate(IS_IN_VIEW) and "page 40 · 4 of 5" in facts.inner_text()
 
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     before = current.bounding_box()["y"]
-    page.locator("nav label", has_text="LOC").click()
+    page.locator("nav label", has_text="Places").click()
     assert current.bounding_box()["y"] == before
     assert current.evaluate("mark => getComputedStyle(mark).borderBottomStyle") == "none"
     current.locator("xpath=preceding-sibling::mark[1]").tap()
@@ -93,9 +95,119 @@ def test_from_the_index_to_a_mention_and_its_page(command, model_file, opened, s
     assert (current.inner_text(), current.get_attribute("data-page")) == ("زيد", "2/41")
 
     page.get_by_role("link", name="Map").click()
-    page.locator("#map a", has_text="بغداد").press("Enter")
+    page.locator("#map svg a", has_text="بغداد").press("Enter")
     assert current.inner_text() == "ببغداد" and current.evaluate(IS_IN_VIEW)
     assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+
+FOUND_BY = {
+    "القدس": ["للقدس", "وبالقدس", "قدس", "al-Quds", "Quds"],
+    "بغداد": ["وبغداد", "فببغداد", "بَغْدَاد", "بغد", "Baghdad", "Baġdād", "Baghd"],
+    "علاء الدين": ["علا الدين", "علاءالدين", "ʿAlāʾ al-Dīn", "Ala al-Din", "Ala ad-Din"],
+    "عكا": ["بعكا", "Akka", "ʿAkkā"],
+    "مكة": ["Makka", "Makkah", "Mecca"],
+    "صلاح الدين يوسف": ["Salah al-Din", "Ṣalāḥ ad-Dīn", "Salahuddin Yusuf", "لصلاح الدين"],
+    "أحمد بن محمد بن حنبل": ["Ibn Hanbal", "Ahmad b. Hanbal", "ابن حنبل", "احمد حنبل"],
+    "أبو إسحاق الشيرازي": ["أبي اسحق", "لأبي إسحاق", "Abu Ishaq", "Abū Isḥāq aš-Šīrāzī", "Shirazi"],
+    "عبد الله بن عمرو": ["عبدالله", "Abdullah", "ʿAbd Allāh b. ʿAmr"],
+    "عبد الرحمن": ["عبد الرحمان", "Abd al-Rahman", "Abdul Rahman", "Abdurrahman"],
+    "سعيد بن جعفر": ["Saʿīd", "Said ibn Jafar", "Ja'far"],
+    "معاوية": ["Muʿāwiya", "Muawiyah"],
+    "الحسين بن علي": ["al-Husayn", "Hussein", "Ali"],
+    "يحيى بن عيسى": ["Yahya", "ʿĪsā"],
+    "صنعاء": ["Sanaa", "Ṣanʿāʾ"],
+    "Saint-Étienne": ["etienne", "saint eti"],
+    None: ["Damascus", "دمشق", "(((ظ", "constructor"],
+}
+
+
+def test_search_finds_each_name_and_no_other_by_any_spelling_or_transliteration(browser):
+    page = browser.new_page()
+    page.add_script_tag(path=FOLDER / "search.js")
+    expected = {query: [name] if name else [] for name, queries in FOUND_BY.items() for query in queries}
+    found = page.evaluate(
+        """([names, queries, sameWords]) => {
+            const ranks = nameSearch(names.map((name) => [name]), sameWords);
+            return queries.map((query) => names.filter((_, number) => ranks(query)[number] >= 0));
+        }""",
+        [list(filter(None, FOUND_BY)), list(expected), SAME_WORDS],
+    )
+    page.close()
+    assert dict(zip(expected, found, strict=True)) == expected
+
+
+TOWNS = {"مكة": (21.4, 39.8), "بغداد": (33.3, 44.4), "الكرخ": (33.31, 44.38), "الكوفة": (32.0, 44.4)}
+
+
+@pytest.fixture(scope="module")
+def mapped(model_file, tmp_path_factory):
+    """A reading view with three towns close together, and one place that has no point."""
+    folder = tmp_path_factory.mktemp("map")
+    rows = "".join(f"{name},{latitude},{longitude}\n" for name, (latitude, longitude) in TOWNS.items())
+    places = write(folder / "places.csv", "name,lat,lon\n" + rows)
+    always = "".join(f"{name},LOC,always\n" for name in [*TOWNS, "وبار"])
+    names = write(folder / "names.csv", "name,label,rule\n" + always)
+    book = write(
+        folder / "b.txt", "قال زيد في بغداد ثم في بغداد.\n\n" * 30 + " ثم إلى ".join([*TOWNS, "وبار"])
+    )
+    dem.tag_book(model_file, book, places=places, names=names, out=folder / "view.html")
+    return folder / "view.html"
+
+
+def test_the_map_opens_the_town_that_was_aimed_at_and_moves_by_every_means(mapped, opened):
+    page = opened(mapped, has_touch=True)
+    page.keyboard.press("m")
+    page.locator(".labels bdi", has_text="بغداد").wait_for()
+    assert "1 place is not on the map" in page.locator("figcaption").inner_text()
+    assert "geo:" not in page.locator("body").inner_text()
+
+    def dot(name):
+        return centre(page.locator("#map svg a", has_text=name).locator("path"))
+
+    def view():
+        return [float(number) for number in page.locator("#map svg").get_attribute("viewBox").split()]
+
+    whole = view()
+    for name in TOWNS:
+        page.mouse.click(*dot(name))
+        if name in ("بغداد", "الكرخ"):  # under one pixel
+            page.locator(".choices button", has_text=name).click()
+        assert page.locator("#card-name").inner_text() == name
+
+    page.keyboard.press("Escape")
+    page.keyboard.press("m")
+    page.keyboard.press("+")
+    assert dot("بغداد") == pytest.approx(centre(page.locator("#map svg")), abs=2)
+    page.keyboard.press("0")
+    assert view() == pytest.approx(whole)
+
+    x, y = dot("الكوفة")
+    page.mouse.move(x, y)
+    page.mouse.wheel(0, -300)
+    page.wait_for_function(f"document.querySelector('#map svg').viewBox.baseVal.width < {whole[2] - 1}")
+    assert dot("الكوفة") == pytest.approx((x, y), abs=2)
+
+    page.get_by_role("button", name="Show all").click()
+    fingers = page.context.new_cdp_session(page)
+    for kind, gap in [("touchStart", 20), ("touchMove", 40), ("touchMove", 60), ("touchEnd", 0)]:
+        points = [{"x": x + side * gap, "y": y, "id": side + 1} for side in (-1, 1) if gap]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    assert view()[2] == pytest.approx(whole[2] / 3, rel=0.02)
+
+
+def test_on_a_phone_the_legend_shows_and_the_card_covers_no_name_and_keys_reach_the_top_bar(mapped, opened):
+    page = opened(mapped, (360, 640), has_touch=True)
+    key = page.locator("nav .key").bounding_box()
+    assert key["width"] > 50 and key["x"] + key["width"] <= 360
+    lowest = [mark for mark in page.locator("main mark").all()[:45] if centre(mark)[1] < 635][-1]
+    page.touchscreen.tap(*centre(lowest))
+    box = lowest.bounding_box()
+    assert box["y"] + box["height"] < page.locator("#card").bounding_box()["y"]
+
+    page.keyboard.press("ArrowLeft")
+    assert page.locator(":focus").get_attribute("id") == f"m{int(lowest.get_attribute('id')[1:]) + 1}"
+    page.keyboard.press("Shift+Tab")
+    assert page.locator("nav :focus").count() == 1
 
 
 @WIDTHS
@@ -120,7 +232,7 @@ def test_correct_reload_save_and_train(command, model_file, opened, size):
     assert press("ArrowLeft ArrowLeft 0") == [("زيد الخيل", "PERS")]
     assert press("z ArrowLeft Shift+ArrowLeft 2")[1:] == [("مكة", "LOC"), ("إن حلب", "ORG")]
     page.get_by_role("button", name="Begin the name a word later").click()
-    page.get_by_role("button", name="LOC").click()
+    page.get_by_role("button", name="Place").click()
     corrected = press("Enter")
     assert corrected == [("زيد الخيل", "PERS"), ("مكة", "LOC"), ("حلب", "LOC")]
 
@@ -231,7 +343,7 @@ def test_scrolling_chooses_nothing_and_nothing_is_changed_unseen(correcting):
     swipe(page, *centre(second.locator(".word").first), up=60)
     assert numbers_of(page, "active") == [0] and page.locator(".selected").all_inner_texts() == ["الناس"]
 
-    for name, names, ticked in [("ORG", [*SUGGESTED, ("الناس", "ORG")], []), ("Tick, next", None, [0])]:
+    for name, names, ticked in [("Group", [*SUGGESTED, ("الناس", "ORG")], []), ("Tick, next", None, [0])]:
         before = names_in(first)
         page.evaluate("scrollTo(0, 1500)")
         page.get_by_role("button", name=name).tap()

@@ -1,12 +1,12 @@
-// Showing the sentences, and what the keys and the buttons do. Text enters only as text nodes.
+// Showing the sentences, and what the keys and the buttons do.
 let active = 0; // the sentence
 let anchor = null; // the word at which the selection began, or null if no word is selected
 let cursor = null; // and that to which it reaches
 
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
+function nameMark(label, ...children) {
+  const mark = element("mark", { className: `name t${types.indexOf(label)}` }, ...children);
+  Object.assign(mark.dataset, { label, type: typeNames[types.indexOf(label)] });
+  return mark;
 }
 
 function card({ before, after, book, page }, number) {
@@ -46,9 +46,8 @@ function draw(number) {
     holder.append(gaps[position]);
     const name = names.find(({ start }) => start === position);
     if (name) {
-      const doubt = name.doubtful && !checked ? " doubtful" : "";
-      holder = line.appendChild(element("mark", { className: `name t${types.indexOf(name.label)}${doubt}` }));
-      holder.dataset.label = name.label;
+      holder = line.appendChild(nameMark(name.label));
+      holder.classList.toggle("doubtful", Boolean(name.doubtful) && !checked);
     }
     holder.append(element("span", { className: "word" }, token));
   });
@@ -154,7 +153,6 @@ function moveCursor(step, extend) {
 }
 
 function saveAndReport() {
-  const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
   const saved = save();
   const unticked = editedButUnticked().length;
   const report = [saved ? `Saved ${counted(saved, "ticked sentence")}.` : "Nothing was saved: tick a sentence first."];

@@ -25,8 +25,7 @@ function proposedWords(tokens, suspect) {
   const pieces = [];
   let done = start;
   for (const name of suspect.new) {
-    const mark = element("mark", { className: `name t${types.indexOf(name.label)}` }, tokens.slice(name.start, name.end).join(" "));
-    mark.dataset.label = name.label;
+    const mark = nameMark(name.label, tokens.slice(name.start, name.end).join(" "));
     pieces.push(tokens.slice(done, name.start).join(" "), " ", mark, " ");
     done = name.end;
   }

@@ -1,5 +1,4 @@
 // The user's work: each sentence's names and tick, kept in the browser and saved to a file.
-const byId = (id) => document.getElementById(id);
 const work = JSON.parse(byId("work").textContent);
 const { sentences, types } = work;
 let undoable = []; // [a sentence's number, its state before a change]

@@ -1,48 +1,20 @@
-// Searching and sorting the index.
-const byId = (id) => document.getElementById(id);
-const entries = [...document.querySelectorAll(".entry")];
-const ENTRIES_A_CHUNK = 50;
+// Searching, filtering and sorting an index. A row is {spellings, type, count}, and `draw` gets the numbers of those to show.
+function indexPanel(rows, draw) {
+  const tools = byId("tools");
+  let search; // made at the first query
 
-// Without diacritics, hamza or spaces, and with one form of the letters and words that vary.
-function searchForm(text) {
-  return text
-    .normalize("NFKD")
-    .replace(/[\p{M}\p{Cf}ـ]/gu, "")
-    .replace(/[ىی]/g, "ي")
-    .replace(/[ةہ]/g, "ه")
-    .replace(/ک/g, "ك")
-    .replace(/ٱ/g, "ا")
-    .replace(/(?<!\S)ابن(?!\S)/g, "بن")
-    .replace(/\s/g, "")
-    .toLowerCase();
-}
-
-let searchForms; // made at the first search
-
-function formOf(entry) {
-  const spellings = entry.querySelector(".spellings")?.textContent ?? "";
-  return searchForm(`${entry.firstChild.textContent} | ${spellings}`);
-}
-
-function listEntries() {
-  const wanted = searchForm(byId("search").value);
-  const type = byId("type").value;
-  if (wanted) searchForms ??= entries.map(formOf);
-  const shown = entries.filter(
-    (entry, number) =>
-      (!wanted || searchForms[number].includes(wanted)) && (!type || entry.firstChild.classList.contains(type)),
-  );
-  if (byId("order").value === "count") shown.sort((one, other) => other.dataset.count - one.dataset.count);
-  byId("entries").replaceChildren();
-  const chunks = document.createDocumentFragment();
-  for (let start = 0; start < shown.length; start += ENTRIES_A_CHUNK) {
-    const chunk = chunks.appendChild(document.createElement("div"));
-    chunk.className = "chunk";
-    chunk.append(...shown.slice(start, start + ENTRIES_A_CHUNK));
+  function list() {
+    const [query, type] = [byId("search").value, byId("type").value];
+    if (query) search ??= nameSearch(rows.map((row) => row.spellings), JSON.parse(tools.dataset.sameWords));
+    const ranks = query ? search(query) : rows.map(() => 0);
+    const numbers = [...rows.keys()].filter((number) => ranks[number] >= 0 && (!type || rows[number].type === type));
+    const byCount = byId("order").value === "count" || Boolean(query);
+    numbers.sort((one, other) => ranks[one] - ranks[other] || (byCount ? rows[other].count - rows[one].count : 0));
+    byId("shown").value = `${numbers.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
+    byId("no-entry").hidden = numbers.length > 0;
+    draw(numbers);
   }
-  byId("entries").append(chunks);
-  byId("shown").value = `${shown.length.toLocaleString("en")} of ${entries.length.toLocaleString("en")}`;
-  byId("index").scrollTop = 0;
-}
 
-byId("tools").addEventListener("input", listEntries);
+  tools.addEventListener("input", list);
+  return list;
+}

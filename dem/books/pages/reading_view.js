@@ -2,6 +2,13 @@
 const isWide = matchMedia("(min-width: 60rem)");
 const tabs = [...document.querySelectorAll("nav a")];
 let current = null; // a mark
+let tabStop = null; // the one mark that Tab reaches, so that it can also leave the text
+
+function makeTabStop(mark) {
+  if (tabStop) tabStop.tabIndex = -1;
+  tabStop = mark;
+  if (mark) mark.tabIndex = 0;
+}
 
 function openPanel(id) {
   for (const tab of tabs) {
@@ -31,18 +38,19 @@ function pageInWords(mark) {
 
 function choose(mark) {
   current?.classList.remove("current");
-  document.querySelector("#map .current")?.classList.remove("current");
   current = mark;
   byId("card").hidden = !mark;
+  map?.choose(mark && entryOfMention[numberOf(mark)]);
   if (!mark) return;
+  makeTabStop(mark);
   const number = numberOf(mark);
   const entryNumber = entryOfMention[number];
   const entry = entries[entryNumber];
   const rank = entryOfMention.slice(0, number + 1).filter((other) => other === entryNumber).length;
-  const facts = [mark.title, mark.dataset.page && pageInWords(mark), `${rank} of ${entry.dataset.count}`];
+  const { page, year } = mark.dataset;
+  const facts = [mark.title, page && pageInWords(mark), year && `AH ${year}`, `${rank} of ${entry.dataset.count}`];
   mark.classList.add("current");
-  byId(`d${entryNumber}`)?.classList.add("current");
-  byId("card-name").textContent = entry.firstChild.textContent;
+  byId("card-name").textContent = nameOf(entry);
   byId("card-facts").textContent = facts.filter(Boolean).join(" · ");
   byId("previous").disabled = neighbour(-1) < 0;
   byId("next").disabled = neighbour(1) < 0;
@@ -67,10 +75,22 @@ function step(direction) {
   jumpTo(byId(`m${number}`));
 }
 
+// To the name before or after, whichever it is.
+function move(direction) {
+  const mark = byId(`m${numberOf(document.activeElement) + direction}`);
+  if (mark) jumpTo(mark);
+}
+
+function showPanel(id) {
+  if (!byId(id)) return;
+  openPanel(id);
+  (byId(id).querySelector(".frame") ?? byId(id)).focus({ preventScroll: true });
+}
+
 function showInIndex() {
   if (!current) return;
   const entry = entries[entryOfMention[numberOf(current)]];
-  byId("search").value = entry.firstChild.textContent;
+  byId("search").value = nameOf(entry);
   byId("type").value = "";
   openPanel("index");
   listEntries();
@@ -98,13 +118,17 @@ function followAddress() {
 document.addEventListener("click", (event) => {
   const mark = event.target.closest("main mark");
   const link = event.target.closest("a");
-  if (mark) choose(mark);
+  if (mark) {
+    choose(mark);
+    mark.focus({ preventScroll: true });
+    keepAbove(byId("card"), mark);
+  }
   if (!link || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   const target = document.querySelector(link.getAttribute("href"));
   if (target.matches(".panel")) {
-    openPanel(target.matches(".open") && !isWide.matches ? null : target.id);
-    target.focus({ preventScroll: true });
+    if (target.matches(".open") && !isWide.matches) openPanel(null);
+    else showPanel(target.id);
   } else {
     location.hash = target.id;
     jumpTo(target);
@@ -112,15 +136,30 @@ document.addEventListener("click", (event) => {
 });
 
 // By the key's place, so that an Arabic keyboard works too.
-const KEYS = { KeyN: () => step(1), KeyP: () => step(-1), KeyI: showInIndex, Slash: search, Escape: dismiss };
+const KEYS = {
+  KeyN: () => step(1),
+  KeyP: () => step(-1),
+  KeyI: showInIndex,
+  KeyC: () => showPanel("contents"),
+  KeyM: () => showPanel("map"),
+  KeyT: () => tabs[0].focus(),
+  Slash: search,
+  Escape: dismiss,
+};
+const forwards = document.dir === "rtl" ? -1 : 1;
+const KEYS_ON_A_NAME = {
+  ArrowRight: () => move(forwards),
+  ArrowLeft: () => move(-forwards),
+  Enter: () => jumpTo(document.activeElement),
+  Space: () => jumpTo(document.activeElement),
+};
 
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("#search, select") && event.code !== "Escape";
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("main mark") && ["Enter", " "].includes(event.key)) choose(event.target);
-  else if (event.code in KEYS) KEYS[event.code]();
-  else return;
+  if ((isTyping(event) && event.code !== "Escape") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const action = (event.target.matches("main mark") && KEYS_ON_A_NAME[event.code]) || KEYS[event.code];
+  if (!action) return;
   event.preventDefault();
+  action();
 });
 
 byId("previous").addEventListener("click", () => step(-1));
@@ -130,5 +169,6 @@ byId("close").addEventListener("click", dismiss);
 isWide.addEventListener("change", fitPanel);
 addEventListener("hashchange", followAddress);
 for (const tab of tabs) tab.hidden = !document.querySelector(tab.hash);
+makeTabStop(byId("m0"));
 fitPanel();
 followAddress();

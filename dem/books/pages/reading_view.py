@@ -1,36 +1,27 @@
 """A tagged text as one web page for reading, with its index of names. It is written as the text arrives."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, groupby
 from typing import NamedTuple
 
 from dem.books.book import Book
-from dem.books.index.entries import Index, entry_numbers, page_label
-from dem.books.pages.place_map import place_map
+from dem.books.index.entries import Index, IndexEntry, entry_numbers
+from dem.books.pages.blocks import Block, block_of, contents_line
+from dem.books.pages.place_map import MapPlace, PlaceMap, place_map
 from dem.books.pages.rendering import rendered
 from dem.books.sources.book_names import names_for, title_of
-from dem.books.writers.marks import Cutter, Piece, is_only_a_heading
+from dem.books.writers.marks import Cutter, Piece
 from dem.corpora.grouping import grouped
+from dem.corpora.meanings import is_place
 from dem.corpora.passages import Passage
 
-_CONTENTS_DEPTH = 2
 _CHUNK = 8000  # characters; a browser lays out only the chunks that are in view
 
 
 class _Heading(NamedTuple):
     level: int  # 0 for a book
     text: str
-
-
-class _Block(NamedTuple):
-    tag: str
-    pieces: list[Piece]
-    anchor: str = ""
-    keeps_lines: bool = False
-
-    @property
-    def length(self) -> int:
-        return 40 + sum(len(piece.text) for piece in self.pieces)
 
 
 class _Body:
@@ -40,31 +31,46 @@ class _Body:
         self.index = Index()
         self.contents: list[_Heading] = []
         self._titles: set[str] = set()
+        self._years: list[int | None] = []  # of each mention
 
-    def blocks(self, passages: Iterable[Passage], with_text: bool) -> Iterator[_Block]:
+    def blocks(self, passages: Iterable[Passage], with_text: bool) -> Iterator[Block]:
         for _, own in groupby(passages, key=lambda passage: passage.source):
             cutter = Cutter()
             for number, passage in enumerate(own):
+                self._years += [entity.date.year if entity.date else None for entity in passage.entities]
                 if with_text and not number:
                     yield self._title(passage)
                 if with_text:
                     yield self._block(passage, cutter.pieces(passage))
 
-    def _title(self, passage: Passage) -> _Block:
+    def map(self, entries: Sequence[IndexEntry], with_text: bool) -> PlaceMap | None:
+        """A dot leads to the first mention, or else to the entry."""
+        places = [
+            MapPlace(
+                number=number,
+                name=entry.name,
+                mentions=entry.count,
+                link=f"#m{entry.mentions[0]}" if with_text else f"#e{number}",
+                latitude=entry.latitude,
+                longitude=entry.longitude,
+                years=Counter(filter(None, (self._years[mention] for mention in entry.mentions))),
+            )
+            for number, entry in enumerate(entries)
+            if is_place(entry.label) or entry.latitude is not None
+        ]
+        return place_map(places)
+
+    def _title(self, passage: Passage) -> Block:
         """With as much of the book's path as it takes to tell it from an earlier one."""
         names = names_for(passage.source)
         longer = [f"{passage.title} ({name})" for name in names] if passage.title else names
         title = next((one for one in (title_of(passage), *longer) if one not in self._titles), longer[-1])
         self._titles.add(title)
-        return _Block(tag="h1", pieces=[Piece(text=title)], anchor=self._anchor(0, title))
+        return Block(tag="h1", pieces=[Piece(text=title)], anchor=self._anchor(0, title))
 
-    def _block(self, passage: Passage, pieces: list[Piece]) -> _Block:
-        level, is_heading, anchor = passage.heading_level, is_only_a_heading(passage), ""
-        if 0 < level <= _CONTENTS_DEPTH:
-            anchor = self._anchor(level, passage.prose.strip()[:120] if is_heading else passage.section)
-        if is_heading:
-            return _Block(tag=f"h{min(level + 1, 4)}", pieces=pieces, anchor=anchor)
-        return _Block(tag="p", pieces=pieces, anchor=anchor, keeps_lines=not passage.masked)
+    def _block(self, passage: Passage, pieces: list[Piece]) -> Block:
+        line = contents_line(passage)
+        return block_of(passage, pieces, "" if line is None else self._anchor(passage.heading_level, line))
 
     def _anchor(self, level: int, text: str) -> str:
         self.contents.append(_Heading(level=level, text=text))
@@ -74,7 +80,7 @@ class _Body:
 def page(
     books: Iterable[Book], types: Sequence[str], with_text: bool = True, places_credit: str = ""
 ) -> Iterator[str]:
-    book = _Body()
+    book, numbers = _Body(), count()
     worded = (passage for passage in book.index.reading(books) if passage.prose.strip())
     opening: list[Passage] = []
     for passage in worded:
@@ -89,9 +95,7 @@ def page(
         with_text=with_text,
         chunks=grouped(book.blocks(chain(opening, worded), with_text), lambda block: block.length, _CHUNK),
         book=book,
-        next_mention=count().__next__,
-        page_label=page_label,
+        mark_id=lambda _: next(numbers),
         entry_numbers=entry_numbers,
-        place_map=place_map,
         places_credit=places_credit,
     )
