@@ -23,6 +23,7 @@ from .api.train import train as train
 from .auditing.result import Audit as Audit
 from .auditing.suspects import Suspect as Suspect
 from .books.biographies.biography import Biography as Biography
+from .books.biographies.network import TeachingNetwork as TeachingNetwork
 from .books.index.entries import IndexEntry as IndexEntry
 from .books.index.network import Network as Network
 from .books.people.person import Person as Person

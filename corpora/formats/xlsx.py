@@ -6,6 +6,7 @@ import string
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,7 +22,18 @@ _LONGEST_LIST = 255  # characters
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
-_WIDE = ("text", "name", "spellings", "pages", "context", "section", "candidates", "books")
+_WIDE = (
+    "text",
+    "name",
+    "spellings",
+    "pages",
+    "context",
+    "section",
+    "candidates",
+    "books",
+    "teachers",
+    "students",
+)
 _UNREADABLE = "\0"  # opens a cell whose text a spreadsheet has lost
 
 
@@ -46,7 +58,7 @@ def _has_tag(cells: Sequence[str]) -> bool:
     return any(looks_like_tag(cell.partition(" ")[0]) for cell in cells[1:])
 
 
-def read_sheets(path: Path) -> dict[str, list[Row]]:
+def read_sheets(path: Path, first_rows: int | None = None) -> dict[str, list[Row]]:
     """The visible ones."""
     import openpyxl
 
@@ -56,13 +68,13 @@ def read_sheets(path: Path) -> dict[str, list[Row]]:
         warnings.catch_warnings(action="ignore"),  # of styles that it drops
         closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
     ):
-        return {s.title: _rows(path, s) for s in book.worksheets if s.sheet_state == "visible"}
+        return {s.title: _rows(path, s, first_rows) for s in book.worksheets if s.sheet_state == "visible"}
 
 
-def _rows(path: Path, sheet: Any) -> list[Row]:
+def _rows(path: Path, sheet: Any, first_rows: int | None) -> list[Row]:
     sheet.reset_dimensions()  # which some programs state wrongly
     rows: list[list[str]] = []
-    for row in sheet.iter_rows():
+    for row in islice(sheet.iter_rows(), first_rows):
         cells = list(map(_text, row))
         while cells and not cells[-1]:
             cells.pop()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dem.books.biographies.biography import Biography
+from dem.books.biographies.network import TeachingNetwork, teaching_network
 from dem.books.book import Book
 from dem.books.index.entries import Index, IndexEntry
 from dem.books.index.network import Network, network_of, node_types
@@ -101,7 +102,13 @@ class TaggedBook:
 
     def network(self, by: str = "biography", nodes: str | Sequence[str] = ()) -> Network:
         """Who appears with whom, by biography, paragraph or page. `nodes` are types: by default, people."""
+        if by == BY_TEACHING:
+            raise DemError("A network by teaching has directed links. Call teaching_network() for it.")
         return network_of(self._books, by, node_types(nodes, self._pipeline.types))
+
+    def teaching_network(self, person: str | None = None) -> TeachingNetwork:
+        """Who taught whom. With a person's identifier, only his own teachers and students."""
+        return teaching_network(self._with_people(), person)
 
     def save(
         self,

@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol, Self
 from dem.books.biographies.biography import Biography
 from dem.books.people.person import Person
 from dem.books.sources.files import BookFile
-from dem.corpora.arabic.headings import Headings, Named
-from dem.corpora.passages import Passage
+from dem.corpora.arabic.headings import Headings, Named, type_and_spelling
+from dem.corpora.passages import Entity, Passage
 
 
 @dataclass
@@ -19,6 +19,12 @@ class Book:
     corrected: Set[Named] = frozenset()  # the types and keys of the names that the user has corrected
     biographies: Sequence[Biography] = ()
     people: Mapping[str, Person] = field(default_factory=dict)  # of all the books, by identifier
+
+    def heading_of(self, mention: Entity) -> str:
+        """The name that it is filed under."""
+        if mention.identity:
+            return mention.identity.name
+        return (self.headings or {}).get(type_and_spelling(mention), mention.text)
 
     def in_memory(self) -> Self:
         self.passages = list(with_ids(self.passages))

@@ -6,6 +6,8 @@ from itertools import chain, groupby
 from os import PathLike
 from pathlib import Path
 
+from dem.books.biographies.corrections import BiographyCorrections
+from dem.books.biographies.edited_rows import is_table_of_biographies
 from dem.books.biographies.reading import find_biographies
 from dem.books.book import Book, Filing, Stage, with_ids
 from dem.books.gazetteers.loading import load_gazetteer
@@ -41,6 +43,9 @@ class Pipeline:
         min_confidence: float = 0,
     ) -> None:
         names = [names] if isinstance(names, str | PathLike) else names or []
+        of_biographies = [file for file in names if is_table_of_biographies(Path(file))]
+        self.biography_corrections = BiographyCorrections(list(map(Path, of_biographies)))
+        names = [file for file in names if file not in of_biographies]
         self._mapping, self._min_confidence = mapping or {}, min_confidence
         renamed = dict.fromkeys(self._mapping.get(label, label) for label in types)
         types = [label for label in renamed if label != OUTSIDE]
@@ -67,13 +72,14 @@ class Pipeline:
         yield from self._with_people(books) if self.has_people else books
 
     def notes(self) -> list[str]:
-        return [note for stage in self.stages for note in stage.notes()]
+        return [note for stage in (*self.stages, self.biography_corrections) for note in stage.notes()]
 
     def _with_people(self, streamed: Iterable[Book]) -> list[Book]:
         """Who is who depends on all the books, so they are held in memory."""
         books = [book.in_memory() for book in streamed]
         for book in books:
-            book.biographies = list(find_biographies(list(book.passages)))
+            book.biographies = list(find_biographies(list(book.passages), book.heading_of))
+        self.biography_corrections.apply(books)
         link_people(books)
         return books
 

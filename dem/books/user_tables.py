@@ -63,22 +63,32 @@ def user_row(where: str, positions: Mapping[str, int], cells: Sequence[str], num
     )
 
 
-def read_user_table(path: Path, names: ColumnNames) -> list[UserRow]:
-    """From CSV, TSV or the first sheet of a workbook that has a column of names."""
-    if not path.is_file():
-        raise DemError(f"There is no file {path}.")
-    note_input(path)
-    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    sheets: list[list[Row]] = list(xlsx.read_sheets(path).values()) if is_workbook else [_csv_rows(path)]
-    for rows in sheets:
+def read_user_table(path: Path, names: ColumnNames, required: Sequence[str] = ("name",)) -> list[UserRow]:
+    """From CSV, TSV or the first sheet of a workbook that has the required columns."""
+    for rows in _sheets(path):
         for top, (_, header) in enumerate(rows[:HEADER_REACH]):
             positions = column_positions(header, names)
-            if "name" in positions:
+            if positions.keys() >= set(required):
                 below = rows[top + 1 :]
                 return [
                     user_row(f"{path}, row {line}", positions, cells, line) for line, cells in below if cells
                 ]
-    raise DemError(f"{path} has no column that is headed name. It must be a CSV, TSV or xlsx table.")
+    lacking = " and one that is headed ".join(required)
+    raise DemError(f"{path} has no column that is headed {lacking}. It must be a CSV, TSV or xlsx table.")
+
+
+def columns_of(path: Path, names: ColumnNames) -> set[str]:
+    """Those of `names` that the table's header has. The header is the row that has the most."""
+    tops = (cells for rows in _sheets(path, HEADER_REACH) for _, cells in rows[:HEADER_REACH])
+    return set(max((column_positions(cells, names) for cells in tops), key=len, default=()))
+
+
+def _sheets(path: Path, first_rows: int | None = None) -> list[list[Row]]:
+    if not path.is_file():
+        raise DemError(f"There is no file {path}.")
+    note_input(path)
+    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
+    return list(xlsx.read_sheets(path, first_rows).values()) if is_workbook else [_csv_rows(path)]
 
 
 def _csv_rows(path: Path) -> list[Row]:

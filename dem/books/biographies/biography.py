@@ -20,6 +20,7 @@ class Relation(NamedTuple):
 
     mention: Entity
     cue: str
+    name: str = ""  # as an index files it: without clitics, and in the nominative
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,8 @@ class Biography:
     name_quotes: tuple[Quote, ...] = field(default=(), repr=False)  # the words that gave the name's parts
     first_page: Page = NO_PAGE
     last_page: Page = NO_PAGE
+    opening: str = field(default="", repr=False)  # its first words, by which a correction finds it again
+    mentions: tuple[Entity, ...] = field(default=(), repr=False)  # all that it has
     corrected: tuple[str, ...] = ()  # the columns of its row that the user has set
 
     def with_people(self, person: str, mentions: Mapping[str | None, Entity]) -> Self:
@@ -52,11 +55,11 @@ class Biography:
         def linked(relations: tuple[Relation, ...]) -> tuple[Relation, ...]:
             return tuple(one._replace(mention=mentions.get(one.mention.id, one.mention)) for one in relations)
 
-        subject = tuple(mentions.get(one.id, one) for one in self.subject)
         return replace(
             self,
             person=person,
-            subject=subject,
+            subject=tuple(mentions.get(one.id, one) for one in self.subject),
+            mentions=tuple(mentions.get(one.id, one) for one in self.mentions),
             teachers=linked(self.teachers),
             students=linked(self.students),
         )

@@ -1,30 +1,36 @@
 """Reading each biography of a book."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from dem.books.biographies.biography import Biography
+from dem.books.biographies.biography import Biography, Relation
 from dem.books.biographies.entries import Entry, find_entries
 from dem.books.biographies.places import read_places
 from dem.books.biographies.subject import read_subject
 from dem.books.biographies.teaching import read_teaching
-from dem.books.biographies.words import words_of
+from dem.books.biographies.words import quoted, words_of
 from dem.books.biographies.years import life_years
-from dem.corpora.passages import Passage
+from dem.corpora.passages import Entity, Passage
+
+_OPENING = 12  # words
 
 
-def find_biographies(book: Sequence[Passage]) -> Iterator[Biography]:
+def find_biographies(book: Sequence[Passage], heading_of: Callable[[Entity], str]) -> Iterator[Biography]:
     """Its passages have their dates, and its mentions their ids."""
-    return filter(None, map(_biography, find_entries(book)))
+    return filter(None, (_biography(entry, heading_of) for entry in find_entries(book)))
 
 
-def _biography(entry: Entry) -> Biography | None:
+def _biography(entry: Entry, heading_of: Callable[[Entity], str]) -> Biography | None:
+    def named(relations: Iterable[Relation]) -> tuple[Relation, ...]:
+        return tuple(one._replace(name=heading_of(one.mention)) for one in relations)
+
     words = list(words_of(entry.pieces))
     subject = read_subject(words)
     if subject is None:
         return None
     teaching = read_teaching(words, subject)
     places = read_places(words, subject, teaching.places)
-    born, died = life_years([piece.alone() for piece in entry.pieces], subject.mentions)
+    passages = [piece.alone() for piece in entry.pieces]
+    born, died = life_years(passages, subject.mentions)
     written = [word for word in words if word.form.isalpha()]
     return Biography(
         source=entry.pieces[0].passage.source,
@@ -40,10 +46,12 @@ def _biography(entry: Entry) -> Biography | None:
         subject=subject.mentions,
         born=born,
         died=died,
-        origin=places.origin,
-        lived=places.lived,
-        travelled=places.travelled,
-        died_in=places.died_in,
-        teachers=teaching.teachers,
-        students=teaching.students,
+        origin=named(places.origin),
+        lived=named(places.lived),
+        travelled=named(places.travelled),
+        died_in=named([places.died_in])[0] if places.died_in else None,
+        teachers=named(teaching.teachers),
+        students=named(teaching.students),
+        opening=quoted(written[:_OPENING]),
+        mentions=tuple(mention for passage in passages for mention in passage.entities),
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from dem.books.biographies.network import teaching_network
 from dem.books.biographies.table import biography_records, biography_rows
 from dem.books.book import Book
 from dem.books.index.entries import Index
@@ -17,7 +18,7 @@ from dem.books.pipeline import File, Pipeline
 from dem.books.sources.files import BookFile
 from dem.books.stages.correct.rows import RULES
 from dem.books.writers.geojson import feature_collection
-from dem.books.writers.graphml import graphml
+from dem.books.writers.graphml import graphml, teaching_graphml
 from dem.books.writers.mentions import mention_rows, passage_records
 from dem.books.writers.tei import plain_tei
 from dem.corpora.alignment import loss_notes
@@ -93,6 +94,8 @@ class Output:
             raise DemError(
                 f"{option('by', BY_MENTION)} is for a map. Give {option('to', 'geojson')} with it."
             )
+        if self.by == BY_TEACHING and self.nodes:
+            raise DemError(f"The nodes of a network by teaching are people. Leave out {option('nodes')}.")
         if self.by != BY_MENTION and (self.by or self.nodes) and self.kind != "graphml":
             raise DemError(
                 f"{option('by')} and {option('nodes')} are for a network. Give {option('to', 'graphml')}."
@@ -101,6 +104,7 @@ class Output:
     def write(self, books: Iterable[Book], pipeline: Pipeline, model_name: str = "dem") -> list[str]:
         """No file appears until all are written. Returns notes on what the format couldn't hold."""
         losses, folder = Losses(), self._path
+        self._notes: list[str] = []
         if self.kind == "geojson":
             require_locations(pipeline)
         if self.biographies or self.by in (BY_TEACHING, BY_MENTION):
@@ -119,7 +123,7 @@ class Output:
         else:
             with opened(self._path) as file:
                 self._write(books, pipeline, model_name, file, losses)
-        return list(loss_notes(losses))
+        return [*self._notes, *loss_notes(losses)]
 
     def _write(
         self, books: Iterable[Book], pipeline: Pipeline, model_name: str, file: IO[bytes], losses: Losses
@@ -130,7 +134,9 @@ class Output:
                 credit = pipeline.gazetteer.credit if pipeline.gazetteer else ""
                 write_text(reading_view.page(books, pipeline.types, not self.index, credit), file)
             case "csv" | "xlsx" if self.biographies:
-                write_rows(biography_rows(books), self.kind, file, guarded=True)
+                write_rows(
+                    biography_rows(books, pipeline.biography_corrections), self.kind, file, guarded=True
+                )
             case "jsonl" if self.biographies:
                 write_text((json_line(record) + "\n" for record in biography_records(books)), file)
             case "xlsx" if self.index:
@@ -145,6 +151,10 @@ class Output:
                 write_text((json_line(record) + "\n" for record in records), file)
             case "geojson":
                 write_text([json_line(feature_collection(Index(books))), "\n"], file)
+            case "graphml" if self.by == BY_TEACHING:
+                network = teaching_network(books)
+                write_text(teaching_graphml(network), file)
+                self._notes.append(network.note())
             case "graphml":
                 types = node_types(self.nodes, pipeline.types)
                 write_text(graphml(network_of(books, self.by or "biography", types)), file)
