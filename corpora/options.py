@@ -20,10 +20,14 @@ def named_as_flags() -> Iterator[None]:
         _in_command.reset(token)
 
 
+def flag_of(keyword: str) -> str:
+    return f"--{_FLAGS.get(keyword, keyword.replace('_', '-'))}"
+
+
 def option(keyword: str, value: str | int | bool | None = None) -> str:
     """`value` is as a command has it, such as `PER=PERS,MISC=O` or `crf.c2=0.5`. True is a switch."""
     if _in_command.get():
-        flag = f"--{_FLAGS.get(keyword, keyword.replace('_', '-'))}"
+        flag = flag_of(keyword)
         return flag if value is None or value is True else f"{flag} {_quoted(str(value))}"
     if value is None:
         return keyword

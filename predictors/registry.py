@@ -118,6 +118,11 @@ def _built_in(types: tuple[str, ...], on_spans: bool = False) -> dict[str, list[
     return of_tokens | _OF_CANDIDATES if on_spans else {name: [] for name in _OF_CANDIDATES} | of_tokens
 
 
+def predictor_names() -> list[str]:
+    """Those that mean the same with any entity types."""
+    return [*_built_in((), on_spans=True), *PLUG_INS.registered()]
+
+
 def find_predictors(
     given: Iterable[str | Predictor], types: Sequence[str], on_spans: bool = False
 ) -> list[Predictor]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dem.api.command import command_record
 from dem.api.keywords import with_arguments
 from dem.api.outcome import Run
 from dem.corpora.errors import DemError, require_known
@@ -128,6 +129,7 @@ def _combined(options: CombineArguments) -> Run:
             "shared_sentences": 0,
         },
         "versions": versions(),
+        **command_record("combine", options),
         "notes": [
             f"The ensembles are scored by {folds}-fold cross-validation on {test.name}.",
             *notes,

@@ -1,10 +1,11 @@
 """`dem.run`."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from dem.api.command import command_record
 from dem.api.keywords import with_arguments
 from dem.api.outcome import Run
 from dem.corpora.errors import DemError
@@ -47,6 +48,7 @@ def run(given: RunArguments) -> Run:
         check_destination(Path(given.out), given.force)
     require_test(given.test)
     result = scored(fit_all(given.train, given.test, given))
+    result = replace(result, info={**result.info, **command_record("run", given)})
     if given.out is not None:
         result.save(given.out, given.force)
     return result

@@ -21,5 +21,5 @@ class Half(NamedTuple):
 
 
 HALVES = [
-    Half("Experiments", experiments.blueprint, ()),
+    Half("Experiments", experiments.blueprint, experiments.STEPS),
 ]

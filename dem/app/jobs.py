@@ -39,7 +39,9 @@ STEPS = [
         done INTEGER NOT NULL DEFAULT 0, total INTEGER NOT NULL DEFAULT 0,
         message TEXT NOT NULL DEFAULT '', result TEXT NOT NULL DEFAULT 'null',
         dismissed INTEGER NOT NULL DEFAULT 0
-    )"""
+    )""",
+    """ALTER TABLE jobs ADD command TEXT NOT NULL DEFAULT '';
+    ALTER TABLE jobs ADD form TEXT NOT NULL DEFAULT ''""",
 ]
 # A job's files. It is cancelled by deleting the last, which works on a full disk too.
 LOG, ALIVE, WANTED = "log.txt", "alive.lock", "wanted"
@@ -67,6 +69,8 @@ class Job:
     message: str
     result: Any
     dismissed: bool
+    command: str  # that does the same in a terminal, if there is one
+    form: str  # the page that started it, filled in as it was
 
 
 def files_of(folder: Folder, number: int) -> Path:
@@ -82,13 +86,16 @@ def start(
     half: str,
     link: str = "",
     queue: str = "",
+    command: str = "",
+    form: str = "",
 ) -> Job:
     """Jobs that name the same `queue` take turns."""
     with _looking(folder):  # nobody looks between the row's appearing and the process's taking its lock
         with folder.writing() as db:
             number = db.execute(
-                "INSERT INTO jobs (half, kind, title, link, arguments, started) VALUES (?, ?, ?, ?, ?, ?)",
-                (half, function.__name__, title, link, json.dumps(arguments), time.time()),
+                "INSERT INTO jobs (half, kind, title, link, arguments, started, command, form) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (half, function.__name__, title, link, json.dumps(arguments), time.time(), command, form),
             ).lastrowid
             assert number is not None
             files = files_of(folder, number)
@@ -115,7 +122,11 @@ def start(
 
 
 def _environment(folder: Folder) -> dict[str, str]:
-    return os.environ | {
+    cache = cache_folder().absolute()
+    caches_of_libraries = {"HF_HOME": str(cache / "huggingface"), "MPLCONFIGDIR": str(cache / "matplotlib")}
+    return {
+        **caches_of_libraries,
+        **os.environ,
         # Neither the job nor its workers may import a module that lies in the folder.
         "PYTHONSAFEPATH": "1",
         "PYTHONPATH": os.pathsep.join(path for path in sys.path if Path(path).is_absolute()),
@@ -123,7 +134,7 @@ def _environment(folder: Folder) -> dict[str, str]:
         "PYTHONIOENCODING": "utf-8",
         "TMPDIR": str(folder.scratch),
         "DEM_DATA": str(data_folder().absolute()),
-        "DEM_CACHE": str(cache_folder().absolute()),
+        "DEM_CACHE": str(cache),
     }
 
 
@@ -146,6 +157,13 @@ def listed(folder: Folder, half: str | None = None) -> list[Job]:
             "SELECT * FROM jobs WHERE NOT dismissed AND half = coalesce(?, half) ORDER BY id DESC", (half,)
         ).fetchall()
     return [get(folder, row["id"]) if row["state"] == "running" else _job(row) for row in rows]
+
+
+def latest(folder: Folder, link: str) -> Job | None:
+    """The last job whose result is that page."""
+    with folder.reading() as db:
+        number = db.execute("SELECT max(id) FROM jobs WHERE link = ?", (link,)).fetchone()[0]
+    return get(folder, number) if number else None
 
 
 def cancel(folder: Folder, number: int) -> None:

@@ -12,7 +12,8 @@ from dem.app.folder import Folder
 from dem.corpora.errors import DemError, unknown_name
 
 READY = "arabic"
-_PLACES = ("*.dem", "models/*.dem", "*/model.dem", "runs/*/model.dem")
+RUN_FOLDERS = ("*", "*/*", "*/cells/*", "runs/*/*", "runs/*/cells/*")  # an experiment's runs are its cells
+_PLACES = ("*.dem", "models/*.dem", *(f"{place}/model.dem" for place in RUN_FOLDERS))
 _HUB_SETTINGS = ("model", "encoder")
 
 

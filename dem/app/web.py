@@ -1,8 +1,9 @@
 """What views share: the folder, and sending a page that was written to stand alone."""
 
 from pathlib import Path
+from typing import Any
 
-from flask import Response, current_app, send_file
+from flask import Response, current_app, request, send_file, url_for
 
 from dem.app.folder import Folder
 from dem.app.guards import SANDBOX
@@ -10,6 +11,11 @@ from dem.app.guards import SANDBOX
 
 def folder() -> Folder:
     return current_app.config["FOLDER"]
+
+
+def link_to(endpoint: str, **values: Any) -> str:
+    """An address without the key, which changes at every start. This is the form to store."""
+    return url_for(endpoint, **values).removeprefix(f"{request.script_root}/")
 
 
 def sandboxed(page: Path) -> Response:

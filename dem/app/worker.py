@@ -19,6 +19,7 @@ from filelock import FileLock
 from dem.app import jobs
 from dem.app.failures import UNEXPECTED, plain_message
 from dem.app.folder import Folder
+from dem.corpora.options import named_as_flags
 
 _PAUSE = 0.2  # seconds between two reports of progress, and two looks for a cancellation
 _GRACE = 5  # seconds in which a cancelled job may clean up
@@ -66,6 +67,7 @@ def _result(work: Work, target: str, queue: str) -> Any:
             work.record(stage="Waiting for other work to end")
             turn.enter_context(FileLock(work.folder.own / f"{queue}.queue.lock"))
             work.record(stage="Starting")
+        turn.enter_context(named_as_flags())  # as in the commands that the pages show
         return resolve_name(target)(work, **json.loads(arguments))
 
 

@@ -1,7 +1,6 @@
 """`dem corpora`."""
 
 import json
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +16,10 @@ from dem.corpora.destination import check_output, opened
 from dem.corpora.detection import FORMATS, format_by_suffix
 from dem.corpora.errors import unknown_name
 from dem.corpora.files import data_folder
-from dem.corpora.labels import rare_look_alikes
 from dem.corpora.loading import load_corpus, require_usable
-from dem.corpora.model import OUTSIDE, Corpus
 from dem.corpora.reading import read_file
 from dem.corpora.schemes import SCHEMES
+from dem.corpora.summary import summary_of
 from dem.corpora.writing import TAGGED, WRITABLE
 
 _FLAWS_SHOWN = 50
@@ -49,24 +47,6 @@ def list_corpora() -> None:
     console().print(f"\nThey are kept in {data_folder()} (DEM_DATA).")
 
 
-def _summary(corpus: Corpus) -> dict[str, Any]:
-    tokens = Counter[str]()
-    for start, end, label in (span for sentence in corpus for span in sentence.spans):
-        tokens[label] += end - start
-    return {
-        "name": corpus.name,
-        "tokens": corpus.token_count,
-        "sentences": len(corpus),
-        "entities": corpus.entity_counts.total(),
-        "types": dict(sorted(corpus.entity_counts.items())),
-        "tokens_by_class": dict(sorted(tokens.items())) | {OUTSIDE: corpus.token_count - tokens.total()},
-        "vocabulary": len({token for sentence in corpus for token in sentence.tokens}),
-        "io": corpus.io,
-        "flaws": [flaw._asdict() for flaw in sorted([*corpus.flaws, *rare_look_alikes(corpus)])],
-        "notes": corpus.notes,
-    }
-
-
 def _print_credit(name: str) -> None:
     if entry := CATALOGUE.get(name):
         console().print(f"{entry.description}.\nCite: {entry.citation}.\nTerms: {entry.terms}.")
@@ -78,7 +58,7 @@ def _print_credit(name: str) -> None:
 @reading_options
 def show(source: str, as_json: bool, **reading: Any) -> None:
     """A corpus's size and classes, and its broken or look-alike tags."""
-    summary = _summary(load_corpus(source, **reading))
+    summary = summary_of(load_corpus(source, **reading))
     if as_json:
         click.echo(json.dumps(summary, indent=2, ensure_ascii=False))
         return

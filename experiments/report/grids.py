@@ -7,18 +7,18 @@ from dem.experiments.analysis.exports import SIGNS, marks_note
 from dem.experiments.analysis.tables import Column, Mark, Row, Table
 
 
-def grid_of(table: Table, key: str = "", is_folded: bool = False) -> Grid:
+def grid_of(table: Table, key: str = "", is_folded: bool = False, most: int | None = SHOWN_ROWS) -> Grid:
     columns, marks = table.visible, table.marks_by_cell
     if len({row.get("kind") for row in table.rows}) == 1:  # as for other makers' taggers
         columns = [column for column in columns if column.key != "kind"]
     blocks, index = [], 0
-    for rows in replace(table, rows=table.rows[:SHOWN_ROWS]).row_blocks():
+    for rows in replace(table, rows=table.rows[:most]).row_blocks():
         block = []
         for row in rows:
             block.append([_cell(column, row, marks.get((index, column.key))) for column in columns])
             index += 1
         blocks.append(block)
-    cut = f"These are the first {SHOWN_ROWS} of {len(table.rows):,} rows." if index < len(table.rows) else ""
+    cut = f"These are the first {most} of {len(table.rows):,} rows." if index < len(table.rows) else ""
     return Grid(
         title=table.title,
         headings=[Cell(text=column.heading, is_number=column.style != "text") for column in columns],

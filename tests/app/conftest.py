@@ -4,6 +4,7 @@ A test that stops or kills an app starts its own with `start_app(folder)`.
 """
 
 import http.client
+import io
 import json
 import os
 import subprocess
@@ -11,7 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+import matplotlib
 import pytest
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 from dem.app import jobs
 from dem.app.folder import Folder
@@ -36,12 +40,16 @@ class App:
 
     def post(self, path, form=None):
         """As a page sends a form. The answer has `error`, or `go` for a redirect."""
-        headers = {
-            "Origin": f"http://{urlsplit(self.address).netloc}",
-            "Accept": "application/json",
-            "Content-Type": "application/x-www-form-urlencoded",
-        }
-        return json.loads(self.request(path, "POST", urlencode(form or {}, doseq=True), headers).text)
+        return self._send(path, urlencode(form or {}, doseq=True), "application/x-www-form-urlencoded")
+
+    def upload(self, path, name, content):
+        boundary, body = encode_multipart({"files": FileStorage(io.BytesIO(content), name)})
+        return self._send(path, body, f"multipart/form-data; boundary={boundary}")
+
+    def _send(self, path, body, kind):
+        origin = f"http://{urlsplit(self.address).netloc}"
+        headers = {"Origin": origin, "Accept": "application/json", "Content-Type": kind}
+        return json.loads(self.request(path, "POST", body, headers).text)
 
     def kill(self):
         self.process.kill()
@@ -52,11 +60,12 @@ class App:
 @pytest.fixture(scope="session")
 def start_app():
     started = []
+    fonts = {"MPLCONFIGDIR": matplotlib.get_cachedir()}  # which are slow to list again
 
     def start(folder, arguments=("--no-browser",), **environment):
         process = subprocess.Popen(
             [*DEM, "app", str(folder), *arguments],
-            env={**os.environ, "PYTHONPATH": str(ROOT), **environment},
+            env={**os.environ, "PYTHONPATH": str(ROOT), **fonts, **environment},
             stdout=subprocess.PIPE,
             encoding="utf-8",
         )

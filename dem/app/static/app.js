@@ -6,7 +6,8 @@
 //
 // A form with method="post" is sent without leaving the page, so that an error appears in it and nothing that
 // was typed is lost. A redirect is then followed, and any other answer loads the page again. data-confirm on
-// the form asks first. A script that sends a form itself calls preventDefault.
+// the form asks first, and data-at-once sends it as the page opens.
+// A script that sends a form itself calls preventDefault.
 "use strict";
 
 const app = (() => {
@@ -139,6 +140,7 @@ const app = (() => {
     setTimeout(watch, WATCH_EVERY, card);
   }
   document.querySelectorAll("[data-watch]").forEach(watch);
+  document.querySelector("form[data-at-once]")?.requestSubmit();
 
   return { root, get, post, say, complain };
 })();
