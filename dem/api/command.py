@@ -17,7 +17,7 @@ _LISTS = ("learners", "ensembles", "predictors")
 def command_record(verb: str, arguments: Any) -> dict[str, list[str]]:
     """From a dataclass of arguments. It is empty if one of them is an object, which no command can name."""
     chosen = {}
-    for one in sorted(fields(arguments), key=lambda one: one.kw_only):  # the corpora first
+    for one in sorted(fields(arguments), key=lambda one: bool(one.kw_only)):  # the corpora first
         default = one.default if one.default_factory is MISSING else one.default_factory()
         value = getattr(arguments, one.name)
         is_default = type(value) is type(default) and value == default

@@ -197,8 +197,8 @@ def _row(folder: Folder, number: int) -> Row:
     return row
 
 
-def _job(row: Row, **changed: str) -> Job:
-    decoded = {name: json.loads(row[name]) for name in ("arguments", "result")}
+def _job(row: Row, **changed: Any) -> Job:
+    decoded: dict[str, Any] = {name: json.loads(row[name]) for name in ("arguments", "result")}
     return Job(**dict(row) | decoded | changed)
 
 

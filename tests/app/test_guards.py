@@ -9,6 +9,7 @@ import pytest
 from dem.app import jobs, uploads
 from dem.app.folder import open_folder
 from dem.corpora.errors import DemError
+from dem.learners.archive import write_archive
 from tests.app import work
 from tests.support.processes import wait_for
 
@@ -54,6 +55,15 @@ def test_a_request_names_no_code_address_or_outside_file(app, tmp_path):
     for path in ("settings/learner/os:system", "corpus?name=../outside.conll", "run/report?run=.."):
         assert app.request(f"experiments/{path}").status == 400
     assert len(jobs.listed(app.folder)) == before
+    (app.folder.root / "hf:name.dem").unlink()
+
+
+def test_a_model_file_that_names_a_hub_model_is_refused(app):
+    member = {"tagger": "hf", "kind": "hf", "settings": {"model": "someone/theirs"}}
+    inner = {"tagger": "model", "state": {"members": {"theirs": member}}}
+    write_archive(app.folder.root / "given.dem", "model", {"members": {"inner": inner}})
+    assert "follows no such name" in app.post("experiments/new", RUN | {"tagger": "given.dem"})["error"]
+    (app.folder.root / "given.dem").unlink()
 
 
 def test_an_upload_stays_in_the_folder_and_replaces_nothing(app):

@@ -13,6 +13,7 @@ from dem.app.folder import Folder
 from dem.app.models import list_models
 from dem.combiners.registry import COMBINERS
 from dem.corpora.errors import DemError, require_known
+from dem.learners.plugins import Registry
 from dem.learners.registry import LEARNERS
 from dem.predictors.descriptions import describe_predictor
 from dem.predictors.registry import predictor_names
@@ -62,7 +63,7 @@ _PUBLISHED = {
     "bag-c45": "Bagged C4.5 trees",
     "adaboost-c45": "AdaBoost.M1 over C4.5 trees",
 }
-_REGISTRIES = {"learner": LEARNERS, "ensemble": COMBINERS}
+_REGISTRIES: dict[str, Registry] = {"learner": LEARNERS, "ensemble": COMBINERS}
 # In a list of learners, any other sign would give a model's path a second meaning, as hf: and = do.
 _PLAIN_PATH = re.compile(r"\w[\w ./+-]*")
 
