@@ -57,7 +57,9 @@ class Server:
             sockets=[self._socket],
             threads=8,
             max_request_body_size=2 * uploads.LIMIT,  # below this, the site refuses in its own words
-            outbuf_overflow=uploads.LIMIT,  # so that a page needs no space on the disk
+            # Requests and pages wait in memory, so that a full disk gets its message.
+            inbuf_overflow=2 * uploads.LIMIT,
+            outbuf_overflow=uploads.LIMIT,
         )
         # While a connection is open SQLite keeps its side files, which a full disk would have no room for.
         with closing(self.folder.connect()) as db:

@@ -89,7 +89,7 @@ def test_work_outlasts_a_killed_app_and_a_full_disk_and_a_second_app_sees_it(app
     process = psutil.Process(second.process.pid)
     if hasattr(process, "rlimit"):  # no file can grow, as on a full disk
         process.rlimit(psutil.RLIMIT_FSIZE, (0, 0))
-        assert "not saved" in second.upload("experiments/corpora", "lost.conll", LABELLED)["error"]
+        assert "not saved" in second.upload("experiments/corpora", "lost.conll", LABELLED * 50_000)["error"]
         assert "not saved" in second.post("experiments/corpus?name=labelled/kept.conll")["error"]
     second.kill()
 
