@@ -31,6 +31,9 @@ _WIDE = (
     "section",
     "candidates",
     "books",
+    "see",
+    "proposed",
+    "evidence",
     "teachers",
     "students",
 )

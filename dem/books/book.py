@@ -31,12 +31,16 @@ class Book:
         return self
 
 
+def mention_id(source: str, start: int, end: int) -> str:
+    return f"{source}:{start}-{end}"
+
+
 def with_ids(passages: Iterable[Passage], offset: int = 0) -> Iterator[Passage]:
     """The offsets count through the book's passages, so for plain text and mARkdown they are the file's."""
     for passage in passages:
         if any(entity.id is None for entity in passage.entities):
             passage = passage.with_entities(
-                entity._replace(id=f"{passage.source}:{offset + entity.start}-{offset + entity.end}")
+                entity._replace(id=mention_id(passage.source, offset + entity.start, offset + entity.end))
                 for entity in passage.entities
             )
         yield passage

@@ -11,10 +11,11 @@ from dem.books.biographies.edited_rows import is_table_of_biographies
 from dem.books.biographies.reading import find_biographies
 from dem.books.book import Book, Filing, Stage, with_ids
 from dem.books.gazetteers.loading import load_gazetteer
-from dem.books.people.linking import link_people
+from dem.books.people.linking import PeopleLinker
 from dem.books.sources.files import BookFile
 from dem.books.stages.correct.corrector import Corrector
-from dem.books.stages.correct.rows import read_index_rows
+from dem.books.stages.correct.edited_index import read_indexes
+from dem.books.stages.correct.local_corrector import LocalCorrector, YearCorrector
 from dem.books.stages.dates.dater import Dater
 from dem.books.stages.locate.locator import Locator
 from dem.corpora.alignment import relabelled
@@ -50,20 +51,29 @@ class Pipeline:
         renamed = dict.fromkeys(self._mapping.get(label, label) for label in types)
         types = [label for label in renamed if label != OUTSIDE]
         self.gazetteer = None if places is None else load_gazetteer(places)
-        rows = [row for file in names for row in read_index_rows(Path(file), types, self.gazetteer)]
-        self.corrector = Corrector(rows, types, self.gazetteer)
-        self.types = [*types, *self.corrector.new_types]
+        edited = read_indexes(list(map(Path, names)), types, self.gazetteer)
+        self.corrector = Corrector(edited.names, types, self.gazetteer)
+        self.local_corrector = LocalCorrector(edited.local, self.corrector)
+        self.linker = PeopleLinker(edited.people, self.corrector)
+        local_types = (row.label for row in edited.local if row.label and not row.is_never)
+        self.types = list(dict.fromkeys([*types, *self.corrector.new_types, *local_types]))
         self.counts = Counter[str]()  # of the names that have come out, by type
 
-        self.has_people, self.has_dates = people, dates or people
+        sets_years = any(row.sets_year for row in edited.local)
+        self.has_people = people or bool(edited.people) or any(row.person for row in edited.local)
+        self.has_dates = dates or self.has_people or sets_years
         self.has_identities = bool(names) or places is not None
         self.stages: list[Stage] = []
         if names:
             self.stages.append(self.corrector)
+        if edited.local:
+            self.stages.append(self.local_corrector)
         if self.has_identities:
             self.stages.append(Locator(self.gazetteer))
         if self.has_dates:
             self.stages.append(Dater())
+        if sets_years:
+            self.stages.append(YearCorrector(self.local_corrector))
 
     def books(self, tagged: Iterable[tuple[BookFile, Passage]]) -> Iterator[Book]:
         """Nothing is done until it is asked for. Read each book's passages before taking the next book."""
@@ -72,7 +82,8 @@ class Pipeline:
         yield from self._with_people(books) if self.has_people else books
 
     def notes(self) -> list[str]:
-        return [note for stage in (*self.stages, self.biography_corrections) for note in stage.notes()]
+        notes = [note for stage in self.stages for note in stage.notes()]
+        return [*notes, *self.biography_corrections.notes(), *self.linker.notes()]
 
     def _with_people(self, streamed: Iterable[Book]) -> list[Book]:
         """Who is who depends on all the books, so they are held in memory."""
@@ -80,7 +91,7 @@ class Pipeline:
         for book in books:
             book.biographies = list(find_biographies(list(book.passages), book.heading_of))
         self.biography_corrections.apply(books)
-        link_people(books)
+        self.linker.link(books)
         return books
 
     def _book(self, tagged: Iterator[tuple[BookFile, Passage]]) -> Book:

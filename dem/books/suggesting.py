@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dem.books.index.entries import PageReference
 from dem.books.sources.book_names import title_of
+from dem.books.sources.references import PageReference
 from dem.corpora.arabic.clitics import is_inside_a_name
 from dem.corpora.notes import mask_notes
 from dem.corpora.passages import Passage, count_lines

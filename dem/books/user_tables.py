@@ -21,6 +21,7 @@ NAME_COLUMNS: ColumnNames = {
     "latitude": ("latitude", "lat"),
     "longitude": ("longitude", "lon", "lng", "long"),
 }
+_LAST_YEAR = 1500
 _GUARD = regex.compile(r"^'(?=[=+@-])")
 SEPARATORS = regex.compile(r"[;؛،|\n]")
 
@@ -39,6 +40,12 @@ class UserRow:
 
     def listed(self, column: str) -> list[str]:
         return [item.strip() for item in SEPARATORS.split(self[column]) if item.strip()]
+
+    def year(self, column: str) -> int | None:
+        found = regex.fullmatch(r"(?i)(?:AH )?(\d{1,4})(?:\.0)? ?(?:AH|هـ?)?", self[column])
+        if self[column] and not (found and 0 < int(found[1]) <= _LAST_YEAR):
+            raise self.error(f"{self[column].lstrip(chr(0))!r} under {column} is not a year AH, such as 463")
+        return int(found[1]) if found else None
 
     def coordinates(self) -> tuple[float, float] | tuple[None, None]:
         """Latitude and longitude, if it has either."""

@@ -11,8 +11,9 @@ import pytest
 
 import dem
 from dem.books.index import network
-from dem.books.index.entries import Index, PageReference
+from dem.books.index.entries import Index
 from dem.books.sources.book_names import short_names
+from dem.books.sources.references import PageReference
 from dem.corpora.arabic.clitics import conjoined
 from tests.support.books import BOOK, lookup_model, records, write
 from tests.support.indexes import books_of, corrected, marked

@@ -61,10 +61,11 @@ def corrected(book, names=None, places=None):
     pipeline = Pipeline(list(TYPES.values()), names=names, places=places)
     books = books_of(book, pipeline)
     passages, index = [passage for one in books for passage in one.passages], Index(books)
-    header, *cells = index_rows(index, pipeline.corrector)
+    header, *cells = index_rows(index, pipeline)
     rows = [dict(zip(header, row, strict=True)) for row in cells]
     spans = [(number, e.start, e.end) for number, passage in enumerate(passages) for e in passage.entities]
-    entries = (row.entry for row in table_rows(index, pipeline.corrector))
+    own = table_rows(index.entries(), index, pipeline.corrector)
+    entries = iter(sorted((row.entry for row in own), key=lambda entry: index.order(entry.label, entry.name)))
     mentions = [[] if row["count"] is None else [spans[n] for n in next(entries).mentions] for row in rows]
     return Round(passages=passages, rows=rows, notes=pipeline.notes(), mentions=mentions)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dem.books.biographies.biography import Biography, Relation
 from dem.books.book import Book
-from dem.books.people.person import Person
+from dem.books.people.person import Person, Written
 from dem.corpora.arabic.headings import name_key
 from dem.corpora.arabic.name_parts import name_parts
 from dem.corpora.dates import Date
@@ -94,7 +94,7 @@ def _typed_person(relation: Relation, people: dict[str, Person]) -> str:
     bearers = [person.id for person in people.values() if name_key(person.name) == name_key(name)]
     if len(bearers) == 1:
         return bearers[0]
-    people[name] = Person(id=name, name=name, parts=name_parts(name))
+    people[name] = Person(id=name, name=name, parts=name_parts(name), written=Written(person=name))
     return name
 
 

@@ -19,7 +19,7 @@ from dem.books.biographies.cells import (
 from dem.books.biographies.corrections import BiographyCorrections
 from dem.books.biographies.edited_rows import EditedRow
 from dem.books.book import Book
-from dem.books.index.entries import PageReference, page_label
+from dem.books.sources.references import PageReference, page_label
 from dem.corpora.dates import Date
 from dem.corpora.passages import USER
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import product
 
-from dem.books.index.entries import Index, IndexEntry, sorted_as
+from dem.books.index.entries import Index, IndexEntry
 from dem.books.index.found_names import ANY_TYPE, FoundName
 from dem.books.stages.correct.corrector import Corrector
 from dem.books.stages.correct.merging import correction_of
@@ -21,8 +21,9 @@ class TableRow:
     found: set[FoundName] = field(default_factory=set)
 
 
-def table_rows(index: Index, corrector: Corrector) -> list[TableRow]:
-    entries, corrected = index.entries(), index.corrected
+def table_rows(entries: Sequence[IndexEntry], index: Index, corrector: Corrector) -> list[TableRow]:
+    """`entries` are the index's of names, and not of people."""
+    corrected = index.corrected
     found = [_found_by_source(entry, corrector) for entry in entries]
     books, parted = index.short_names(), set()
     if len(books) > 1:
@@ -44,23 +45,11 @@ def table_rows(index: Index, corrector: Corrector) -> list[TableRow]:
         if edited not in successors:
             rows.append(_without_mentions(edited))
         _carry_other_names(edited, successors.get(edited) or rows[-1:])
-    return sorted(rows, key=_order)
+    return sorted(rows, key=lambda row: (-row.entry.count, sorted(row.found), sorted(row.spellings)))
 
 
 def _key(entry: IndexEntry) -> Named:
     return entry.label, name_key(entry.name)
-
-
-def _order(row: TableRow) -> tuple[object, ...]:
-    entry = row.entry
-    return (
-        entry.label,
-        sorted_as(entry.name),
-        entry.name,
-        -entry.count,
-        sorted(row.found),
-        sorted(row.spellings),
-    )
 
 
 def _found_by_source(entry: IndexEntry, corrector: Corrector) -> dict[str, set[FoundName]]:

@@ -3,39 +3,24 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import NamedTuple
 
 from dem.books.book import Book
+from dem.books.index.filing import filed_as, see_from, sorted_as
+from dem.books.people.person import Person
 from dem.books.sources.book_names import short_names
+from dem.books.sources.references import PageReference
 from dem.corpora.arabic.headings import Headings, Named, name_key, type_and_spelling
-from dem.corpora.arabic.spelling import normalise
 from dem.corpora.arabic.usage import Usage
+from dem.corpora.meanings import PERSON, meaning_of
 from dem.corpora.passages import Entity, Identity, Passage
-
-
-class PageReference(NamedTuple):
-    source: str
-    volume: int | str | None
-    page: int | str | None
-    line: int | None = None  # only where there is no page
-
-    def __str__(self) -> str:
-        return f"line {self.line}" if self.page is None else page_label(self.volume, self.page)
-
-    def cited(self) -> str:
-        """With "p." before a printed number, which also keeps a spreadsheet from taking 1/12 for a date."""
-        return str(self) if self.page is None or str(self.page).startswith("scan ") else f"p. {self}"
-
-
-def page_label(volume: int | str | None, page: int | str | None) -> str:
-    return "" if page is None else f"{volume}/{page}" if volume else str(page)
 
 
 @dataclass(frozen=True)
 class IndexEntry:
-    """One name of one type. The fields from `id` to `located_by` come from a gazetteer or the user."""
+    """One name of one type, or one person. A gazetteer or the user gives `id` to `located_by`."""
 
     name: str
     label: str
@@ -52,6 +37,10 @@ class IndexEntry:
     candidates: tuple[str, ...] = ()
     located_by: str | None = None  # "gazetteer", "model" or "user"
     counts_by_source: dict[str, int] = field(default_factory=dict, repr=False)
+    person: str | None = None  # this and the rest, if people are told apart
+    born: int | None = None
+    died: int | None = None
+    see_from: tuple[str, ...] = ()  # his other names, which should point here
 
     def places_by_source(self) -> dict[str, list[PageReference]]:
         by_source = defaultdict(list)
@@ -67,18 +56,22 @@ class _Name(NamedTuple):
     identity: Identity
     spellings: Counter[str]
     mentions: list[int]
+    person: str | None
 
 
-def _names(
-    mentions: Mapping[tuple[Named, Identity | None], Sequence[int]], headings: Mapping[Named, str]
-) -> Iterator[_Name]:
+_Alike = tuple[Named, Identity | None, str | None]  # mentions of one type, spelling, identity and person
+
+
+def _names(mentions: Mapping[_Alike, Sequence[int]], headings: Mapping[Named, str]) -> Iterator[_Name]:
     """Of one book. Each has its commonest identity, among those located or corrected if any were."""
     groups = defaultdict(list)
-    for ((label, spelling), given), numbers in mentions.items():
+    for ((label, spelling), given, person), numbers in mentions.items():
         identity = given or Identity(name=headings[label, spelling])
         namesake = None if identity.located_by else identity.id  # a place's name has one location in a book
-        groups[label, name_key(identity.name), namesake].append((spelling, identity, given, numbers))
-    for (label, _, _), forms in groups.items():
+        groups[label, person or name_key(identity.name), namesake, person].append(
+            (spelling, identity, given, numbers)
+        )
+    for (label, _, _, person), forms in groups.items():
         spellings, counts, all_given, all_numbers = Counter[str](), Counter[Identity](), set(), list[int]()
         for spelling, identity, given, numbers in forms:
             spellings[spelling] += len(numbers)
@@ -86,11 +79,7 @@ def _names(
             all_given.add(given)
             all_numbers += numbers
         main = max(counts, key=lambda one: (bool(one.id or one.located_by), one in all_given, counts[one]))
-        yield _Name(label=label, identity=main, spellings=spellings, mentions=all_numbers)
-
-
-def sorted_as(name: str) -> str:
-    return normalise(name).removeprefix("ال").replace(" ابن ", " بن ")
+        yield _Name(label=label, identity=main, spellings=spellings, mentions=all_numbers, person=person)
 
 
 class Index:
@@ -98,6 +87,7 @@ class Index:
 
     def __init__(self, books: Iterable[Book] = ()) -> None:
         self.corrected: set[Named] = set()
+        self.people: Mapping[str, Person] = {}
         self._sources: list[str] = []
         self._names: list[_Name] = []
         self._places: list[PageReference] = []
@@ -113,14 +103,17 @@ class Index:
         """Their passages, each added as it goes by."""
         for book in books:
             self._sources.append(book.file.name)
+            self.people = book.people
             headings = Headings(Usage())
-            mentions: dict[tuple[Named, Identity | None], array] = defaultdict(lambda: array("L"))
+            mentions: dict[_Alike, array] = defaultdict(lambda: array("L"))
             for passage in book.passages:
                 if book.headings is None:
                     headings.clitics.usage.read(passage)
                     headings.read(passage)
                 for entity, line in zip(passage.entities, passage.entity_lines(), strict=True):
-                    mentions[type_and_spelling(entity), entity.identity].append(len(self._places))
+                    mentions[type_and_spelling(entity), entity.identity, entity.person].append(
+                        len(self._places)
+                    )
                     self._add(passage.source, entity, line)
                 yield passage
             if book.headings is None:
@@ -146,7 +139,11 @@ class Index:
         for name in self._names:
             groups[_entry_key(name, self.corrected)].append(name)
         entries = list(map(self._entry, groups.values()))
-        return sorted(entries, key=lambda entry: (entry.label, sorted_as(entry.name), entry.name))
+        return sorted(entries, key=lambda entry: self.order(entry.label, entry.name))
+
+    def order(self, label: str, name: str) -> tuple[str, str, str]:
+        is_of_people = self.people and meaning_of(label) == PERSON
+        return label, filed_as(name) if is_of_people else sorted_as(name), name
 
     def _entry(self, names: list[_Name]) -> IndexEntry:
         spellings, identities = Counter[str](), Counter[Identity]()
@@ -158,7 +155,7 @@ class Index:
         for number in mentions:
             places.setdefault(self._places[number], number)
         [(identity, _)] = identities.most_common(1)
-        return IndexEntry(
+        entry = IndexEntry(
             **identity._asdict(),
             label=names[0].label,
             count=len(mentions),
@@ -168,9 +165,16 @@ class Index:
             mentions=mentions,
             counts_by_source=dict(Counter(self._places[number].source for number in mentions)),
         )
+        if person := self.people.get(names[0].person or ""):
+            return replace(
+                entry, person=person.id, born=person.born, died=person.died, see_from=see_from(person)
+            )
+        return entry
 
 
 def _entry_key(name: _Name, apart: Container[Named]) -> Hashable:
+    if name.person:
+        return name.person
     identity, key = name.identity, name_key(name.identity.name)
     location = identity.id, identity.latitude, identity.longitude
     if identity.id and (name.label, key) not in apart:

@@ -10,6 +10,7 @@ from dem.corpora.arabic.headings import Named, may_be_filed_under, name_key
 
 ANY_TYPE = "*"
 MORE_PAGES = "more pages"  # under `found_as`, in a row that only goes on with the pages of another
+SEE = "see"  # there too, in a row that only points from a man's other name to his entry
 
 _BETWEEN_NAMES = regex.compile(r"; (?=\S+: )")
 _FOUND_NAME = regex.compile(r"(\S+?): *(.+?)(?: \[in (.+)\])?", regex.DOTALL)

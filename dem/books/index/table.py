@@ -5,10 +5,14 @@ from typing import Any
 
 from dem.books.index.carrying import TableRow, table_rows
 from dem.books.index.entries import Index, IndexEntry
+from dem.books.index.filing import page_ranges
 from dem.books.index.found_names import MORE_PAGES, found_as_cell, spellings_cell
-from dem.books.stages.correct.corrector import Corrector
+from dem.books.index.people_rows import COLUMNS as PEOPLE_COLUMNS
+from dem.books.index.people_rows import person_cells, person_fields, see_rows
+from dem.books.pipeline import Pipeline
 from dem.books.stages.correct.location_edits import RowLocation
 from dem.corpora.grouping import grouped
+from dem.corpora.meanings import PERSON, meaning_of
 from dem.corpora.passages import Identity
 
 IDENTITY_COLUMNS = ("id", "latitude", "longitude", "candidates", "located_by")
@@ -41,23 +45,51 @@ def index_records(index: Index) -> Iterator[dict[str, Any]]:
             "places": [{k: v for k, v in place._asdict().items() if v is not None} for place in entry.places],
             **identity_fields(entry),
         }
+        if entry.person:
+            record |= person_fields(entry, index.people[entry.person])
         if len(books) > 1:
             record["books"] = {books[source]: count for source, count in entry.counts_by_source.items()}
         yield record
 
 
-def index_rows(index: Index, corrector: Corrector) -> Iterator[Sequence[Any]]:
+def index_rows(index: Index, pipeline: Pipeline) -> Iterator[Sequence[Any]]:
     """Pages too many for one cell go on in further rows, which have no count."""
     books = index.short_names()
-    columns = [*_COLUMNS, "books"] if len(books) > 1 else _COLUMNS
+    columns = list(_COLUMNS)
+    if pipeline.has_people:
+        columns[2:2] = PEOPLE_COLUMNS[:4]
+        columns[columns.index("rule") : columns.index("rule")] = PEOPLE_COLUMNS[4:]
+    if pipeline.has_dates or pipeline.local_corrector.rows:
+        columns[columns.index("rule") : columns.index("rule")] = ["where", "year"]
+    if len(books) > 1:
+        columns.append("books")
     yield columns
-    for row in table_rows(index, corrector):
-        cells = _cells(row, books)
-        groups = list(grouped(pages_of(row.entry, books), lambda page: len(page) + 2, _LONGEST_CELL))
+    rows = sorted(_rows(index, pipeline, books), key=lambda row: index.order(row["label"], row["name"]))
+    for cells in rows:
+        groups = list(grouped(cells.pop("pages", ()), lambda page: len(page) + 2, _LONGEST_CELL))
         for group in groups or [[]]:
             cells["pages"] = ", ".join(group) or None
             yield [cells.get(column) for column in columns]
-            cells = {"name": row.entry.name, "label": row.entry.label, "found_as": MORE_PAGES}
+            cells = {"name": cells["name"], "label": cells["label"], "found_as": MORE_PAGES}
+    for cells in pipeline.local_corrector.carried(books):
+        yield [cells.get(column) for column in columns]
+
+
+def _rows(index: Index, pipeline: Pipeline, books: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+    entries = index.entries()
+    for row in table_rows([entry for entry in entries if not entry.person], index, pipeline.corrector):
+        yield _cells(row, books) | {"pages": pages_of(row.entry, books, pipeline.has_people)}
+    absent = dict(index.people)
+    for entry in sorted(entries, key=lambda entry: -entry.count):
+        if entry.person:
+            cells = _cells(TableRow(entry=entry, spellings=entry.spellings), books)
+            pages = pages_of(entry, books, as_ranges=True)
+            yield cells | person_cells(absent.pop(entry.person), index.people) | {"pages": pages}
+            yield from see_rows(entry)
+    for person in absent.values():
+        label = next((one for one in pipeline.types if meaning_of(one) == PERSON), "")
+        spellings = spellings_cell(dict.fromkeys(person.other_names, 0))
+        yield person_cells(person, index.people) | {"label": label, "count": 0, "spellings": spellings}
 
 
 def _cells(row: TableRow, books: Mapping[str, str]) -> dict[str, Any]:
@@ -84,8 +116,10 @@ def books_cell(entry: IndexEntry, books: Mapping[str, str]) -> str:
     return "; ".join(f"{books[source]} ({count})" for source, count in entry.counts_by_source.items())
 
 
-def pages_of(entry: IndexEntry, books: Mapping[str, str]) -> Iterator[str]:
-    for source, (first, *others) in entry.places_by_source().items():
+def pages_of(entry: IndexEntry, books: Mapping[str, str], as_ranges: bool = False) -> Iterator[str]:
+    for source, places in entry.places_by_source().items():
         book = f"{books[source]}: " if len(books) > 1 else ""
-        yield book + first.cited()
-        yield from map(str, others)
+        ranges = page_ranges(places) if as_ranges else zip(places, places, strict=True)
+        for number, (first, last) in enumerate(ranges):
+            beginning = str(first) if number else book + first.cited()
+            yield beginning if last is first else f"{beginning}-{last.page}"

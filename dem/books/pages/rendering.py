@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from dem.books.index.entries import page_label
+from dem.books.sources.references import page_label
 from dem.corpora.arabic.headings import SAME_WORDS
 from dem.corpora.arabic.spelling import is_arabic
 from dem.corpora.direction import direction_of

@@ -1,32 +1,186 @@
 """Giving each mention of a person, and each biography, its person."""
 
-from collections.abc import Sequence
+import hashlib
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from dem.books.book import Book
-from dem.books.people.person import Person
-from dem.corpora.arabic.headings import name_key
-from dem.corpora.arabic.name_parts import name_parts
-from dem.corpora.meanings import PERSON, meaning_of
+from dem.books.notes import some_of
+from dem.books.people.across import Linked, fullness, link_profiles
+from dem.books.people.comparison import Comparer
+from dem.books.people.describing import Records, described
+from dem.books.people.earlier import with_earlier_people
+from dem.books.people.mentions import Mention, mentions_of
+from dem.books.people.person import Person, Proposal
+from dem.books.people.profiles import Profile, eras_of_teaching, profile_of
+from dem.books.people.rows import PersonRow
+from dem.books.people.within import BookLinker, shipped_weights
+from dem.books.sources.book_names import names_for, short_names
+from dem.books.stages.correct.corrector import Corrector
+from dem.corpora.collector import collector_paused
+from dem.corpora.passages import Entity, Identity
+
+_PROPOSALS = 5  # the most that an entry lists
+_DIGITS = 7  # of an identifier
 
 
-def link_people(books: Sequence[Book]) -> None:
-    """The books are in memory, and have their biographies."""
-    people: dict[str, Person] = {}
-    ids: dict[str, str] = {}
+class PeopleLinker:
+    """Mentions are linked as if the user had moved none, so that moving one changes no other."""
 
-    def person(name: str) -> str:
-        id_ = ids.setdefault(name_key(name), f"p{len(ids) + 1}")
-        people.setdefault(id_, Person(id=id_, name=name, parts=name_parts(name)))
-        return id_
+    def __init__(self, rows: Sequence[PersonRow], corrector: Corrector) -> None:
+        self._rows, self._corrector = rows, corrector
+        self._notes: list[str] = []
 
-    for book in books:
-        book.passages = [
-            passage.with_entities(
-                one._replace(person=person(one.text)) if meaning_of(one.label) == PERSON else one
-                for one in passage.entities
-            )
-            for passage in book.passages
+    def notes(self) -> list[str]:
+        return self._notes
+
+    @collector_paused()
+    def link(self, books: Sequence[Book]) -> None:
+        """The books are in memory, and have their biographies."""
+        mentions = {book.file.name: list(mentions_of(book)) for book in books}
+        eras = dict(pair for book in books for one in book.biographies for pair in eras_of_teaching(one))
+        weights = shipped_weights()
+        chains = [
+            chain for source, own in mentions.items() for chain in BookLinker(source, own, weights).link()
         ]
-        mentions = {one.id: one for passage in book.passages for one in passage.entities}
-        book.biographies = [one.with_people(person(one.name), mentions) for one in book.biographies]
-        book.people = people
+        profiles = with_earlier_people([profile_of(chain, eras) for chain in chains], self._rows)
+        comparer = Comparer(profiles, mentions)
+        linked = link_profiles(profiles, comparer)
+        ids = _identifiers(linked.people)
+        person_of = {one.entity.id: ids[profile] for profile in linked.people for one in profile.mentions()}
+        self._move(mentions, person_of, ids)
+
+        records = _records(books, mentions, person_of)
+        for profile, person in ids.items():
+            records[person].profile, records[person].joins = profile, _joins(profile, eras, comparer)
+        named = {person for person, own in records.items() if own.mentions}
+        for person, proposal in _proposals(linked, ids, comparer):
+            if {person, proposal.person} <= named and len(records[person].proposals) < _PROPOSALS:
+                records[person].proposals.append(proposal)
+        short = short_names(mentions)
+        people = {person: described(person, own, short) for person, own in records.items()}
+        people = {id_: person for id_, person in people.items() if id_ in named or person.is_corrected}
+        for book in books:
+            _give_people(book, people, person_of)
+        self._notes = self._summary(people, named)
+
+    def _move(
+        self,
+        mentions: Mapping[str, Sequence[Mention]],
+        person_of: dict[str | None, str],
+        ids: Mapping[Profile, str],
+    ) -> None:
+        """To the people that the user's rows give them."""
+        merged = defaultdict(list)
+        for source, own in mentions.items():
+            for mention in own:
+                if key := self._merged_name(source, mention):
+                    merged[key].append(mention)
+        for own in merged.values():
+            fullest = max(own, key=lambda mention: len(mention.name.parts))
+            person_of.update(dict.fromkeys((one.entity.id for one in own), person_of[fullest.entity.id]))
+        current = {old: ids[profile] for profile in ids for row in profile.rows for old in row.identifiers}
+        for own in mentions.values():
+            for entity in (mention.entity for mention in own):
+                if entity.person:
+                    person_of[entity.id] = current.get(entity.person, entity.person)
+
+    def _merged_name(self, source: str, mention: Mention) -> str | None:
+        """What stands for the person, if an index without people gave this name an id or merged it."""
+        entity = mention.entity
+        if entity.identity and entity.identity.id:
+            return entity.identity.id
+        applied = self._corrector.applied[source].get((entity.label, mention.form))
+        is_merged = applied is not None and len({name.key for name in applied.found}) > 1
+        return mention.form if is_merged else None
+
+    def _summary(self, people: Mapping[str, Person], named: Container[str]) -> list[str]:
+        present = [person for person in people.values() if person.id in named]
+        proposals = {frozenset([person.id, one.person]) for person in present for one in person.proposals}
+        notes = [f"Told {len(present):,} people apart. The index proposes {len(proposals):,} more merges."]
+        absent = [person.name for person in people.values() if person.id not in named]
+        if absent:
+            notes.append(f"These corrected people have no mention in the text: {some_of(absent)}.")
+        return notes
+
+
+def _joins(person: Profile, eras: Mapping[str | None, float], comparer: Comparer) -> list[str]:
+    """What each of his other books has in common with the one that says most."""
+    if len(person.sources) < 2:
+        return []
+    in_order = sorted(person.chains, key=lambda chain: (chain.source, chain.position))
+    by_source: dict[str, Profile] = {}
+    for profile in sorted((profile_of(chain, eras) for chain in in_order), key=fullness, reverse=True):
+        by_source.setdefault(profile.chains[0].source, profile)
+    first, *others = by_source.values()
+    return [
+        f"{one.chains[0].cited()} and {first.chains[0].cited()}: {comparer.evidence(one, first)}"
+        for one in others
+    ]
+
+
+def _identifiers(people: Sequence[Profile]) -> dict[Profile, str]:
+    """A new one comes from the book and the place of a mention, so separate indexes don't share any."""
+    taken = {old for profile in people for row in profile.rows for old in row.identifiers}
+    ids = {}
+    for profile in people:
+        if profile.rows:
+            ids[profile] = profile.rows[0].person
+            continue
+        chain = profile.chains[0]
+        identifier = f"{names_for(chain.source)[0]} {chain.anchor.offset} {chain.anchor.form}"
+        while identifier in taken or " " in identifier:
+            identifier = "p" + hashlib.sha256(identifier.encode(errors="replace")).hexdigest()[:_DIGITS]
+        taken.add(identifier)
+        ids[profile] = identifier
+    return ids
+
+
+def _records(
+    books: Sequence[Book], mentions: Mapping[str, Sequence[Mention]], person_of: Mapping[str | None, str]
+) -> dict[str, Records]:
+    records: dict[str, Records] = defaultdict(Records)
+    for book in books:
+        for mention in mentions[book.file.name]:
+            records[person_of[mention.entity.id]].mentions.append(mention)
+        for biography in book.biographies:
+            if person := _subject(biography.subject, person_of):
+                records[person].biographies.append(biography)
+    return records
+
+
+def _subject(mentions: Sequence[Entity], person_of: Mapping[str | None, str]) -> str | None:
+    return next((person_of[one.id] for one in mentions if one.id in person_of), None)
+
+
+def _proposals(
+    linked: Linked, ids: Mapping[Profile, str], comparer: Comparer
+) -> Iterable[tuple[str, Proposal]]:
+    """Each pair once in each direction. A near miss within a book counts too."""
+    profile_with = {chain: profile for profile in linked.people for chain in profile.chains}
+    pairs = {frozenset([one, other]): (one, other, evidence) for one, other, evidence in linked.proposals}
+    for chain, one in profile_with.items():
+        other = profile_with[chain.may_be] if chain.may_be else one
+        if other is not one and frozenset([one, other]) not in pairs and not one.refuses(other):
+            evidence = f"{comparer.evidence(one, other)}; named before {chain.cited()}"
+            pairs[frozenset([one, other])] = one, other, evidence
+    by_size = sorted(pairs.values(), key=lambda pair: -min(pair[0].count, pair[1].count))
+    for one, other, evidence in by_size:
+        yield ids[one], Proposal(person=ids[other], evidence=evidence)
+        yield ids[other], Proposal(person=ids[one], evidence=evidence)
+
+
+def _give_people(book: Book, people: Mapping[str, Person], person_of: Mapping[str | None, str]) -> None:
+    linked: dict[str | None, Entity] = {}
+    for passage in book.passages:
+        for entity in passage.entities:
+            if entity.id in person_of:
+                person = people[person_of[entity.id]]
+                identity = Identity(name=person.name, id=person.authority)
+                linked[entity.id] = entity._replace(person=person.id, identity=identity)
+    book.passages = [
+        passage.with_entities(linked.get(one.id, one) for one in passage.entities)
+        for passage in book.passages
+    ]
+    book.biographies = [one.with_people(_subject(one.subject, person_of), linked) for one in book.biographies]
+    book.people = people

@@ -1,7 +1,10 @@
 """One man or woman, in all the books."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from dem.corpora.arabic.name_parts import NameParts
 
@@ -13,11 +16,28 @@ class Proposal(NamedTuple):
     evidence: str
 
 
+class Written(BaseModel, frozen=True):
+    """A person as the text gave him, before any correction. An index keeps it under `found_as`."""
+
+    person: str
+    name: str = ""
+    born: int | None = None
+    died: int | None = None
+    former: Sequence[str] = ()  # the identifiers of those who were merged into him
+    at: Mapping[str, Sequence[int]] = {}  # by book, the offset of one mention for each run of linked mentions
+
+
 @dataclass(frozen=True, kw_only=True)
 class Person:
     id: str
-    name: str  # the fullest that the books give
+    name: str  # in full, from all that the books give
     parts: NameParts = field(repr=False)
     born: int | None = None  # AH
     died: int | None = None
+    authority: str | None = field(default=None, repr=False)  # the user's own identifier, such as Wikidata's
+    other_names: tuple[str, ...] = field(default=(), repr=False)  # that he goes by, the commonest first
+    evidence: tuple[str, ...] = field(default=(), repr=False)  # for his years, and for what was joined
     proposals: tuple[Proposal, ...] = field(default=(), repr=False)
+    not_same_as: tuple[str, ...] = field(default=(), repr=False)  # by the user's word
+    is_corrected: bool = field(default=False, repr=False)
+    written: Written = field(repr=False)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from dem.books.biographies.network import TeachingLink, TeachingNetwork
-from dem.books.index.entries import page_label
 from dem.books.index.network import Network
 from dem.books.sources.book_names import short_names
+from dem.books.sources.references import page_label
 from dem.books.writers.xml_text import escaped
 
 _NODE_KEYS = {  # each with its type, and the field of an entry that it holds

@@ -140,10 +140,10 @@ class Output:
             case "jsonl" if self.biographies:
                 write_text((json_line(record) + "\n" for record in biography_records(books)), file)
             case "xlsx" if self.index:
-                rows = index_rows(Index(books), pipeline.corrector)
+                rows = index_rows(Index(books), pipeline)
                 xlsx.write(rows, file, choices={"label": pipeline.types, "rule": RULES})
             case "csv" if self.index:
-                write_rows(index_rows(Index(books), pipeline.corrector), "csv", file, guarded=True)
+                write_rows(index_rows(Index(books), pipeline), "csv", file, guarded=True)
             case "csv" | "xlsx":
                 write_rows(mention_rows(passages, pipeline), self.kind, file, guarded=True)
             case "jsonl":

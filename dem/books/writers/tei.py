@@ -6,8 +6,8 @@ from itertools import chain
 
 import regex
 
-from dem.books.index.entries import page_label
 from dem.books.sources.book_names import title_of
+from dem.books.sources.references import page_label
 from dem.books.writers.marks import Cutter, Piece, is_only_a_heading
 from dem.books.writers.xml_text import escaped, writable
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of

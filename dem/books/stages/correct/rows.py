@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 
 import regex
 
@@ -19,19 +18,13 @@ from dem.books.index.found_names import (
 )
 from dem.books.stages.correct.copies import WrittenRow, lists_any, with_copies_parted
 from dem.books.stages.correct.location_edits import UNLOCATED_BY_USER, LocationEdits, RowLocation
-from dem.books.user_tables import NAME_COLUMNS, UserRow, read_user_table
+from dem.books.user_tables import UserRow
 from dem.corpora.arabic.headings import Named, name_key, spelling_of
 from dem.corpora.meanings import is_place, meaning_of
 from dem.corpora.model import OUTSIDE
 from dem.corpora.passages import USER
 
 RULES = NEVER, ALWAYS, UNLOCATED = "never", "always", "unlocated"
-_COLUMNS = {
-    **NAME_COLUMNS,
-    "label": ("label", "type", "النوع"),
-    **{column: (column,) for column in ("rule", "count", "confidence", "pages", "candidates")},
-    **{column: (column.replace("_", ""),) for column in ("found_as", "located_by", "located_as")},
-}
 _EDITABLE = ("rule", "id", "latitude", "longitude")
 
 
@@ -58,8 +51,9 @@ class IndexRow:
         return self.label, name_key(self.name)
 
 
-def read_index_rows(path: Path, types: Sequence[str], gazetteer: Gazetteer | None) -> list[IndexRow]:
-    rows = [row for row in read_user_table(path, _COLUMNS) if any(row.cells.values())]
+def index_rows_of(
+    rows: Sequence[UserRow], types: Sequence[str], gazetteer: Gazetteer | None
+) -> list[IndexRow]:
     _check_further_pages(rows)
     written = [
         WrittenRow(row=row, names=_written_names(row, types)) for row in rows if not _only_has_pages(row)
@@ -92,14 +86,14 @@ def _written_names(row: UserRow, types: Sequence[str]) -> list[FoundName]:
         raise row.error(f"its found_as {row['found_as']!r} is not a type and a name, as in LOC: حلب")
     is_written = row["count"] or row["confidence"] or read_spellings(row["spellings"], []).counted
     if not names and is_written:
-        return [FoundName(label=_label(row, types) or ANY_TYPE, name=row["name"])]
+        return [FoundName(label=read_label(row, types) or ANY_TYPE, name=row["name"])]
     return names
 
 
 def _index_row(written: WrittenRow, types: Sequence[str], edits: LocationEdits) -> IndexRow:
     row, names, is_copy = written
-    rules = _rules(row)
-    name, label = _name(row, names), _label(row, types)
+    rules = read_rules(row)
+    name, label = _name(row, names), read_label(row, types)
     old_labels = list(dict.fromkeys(old.label for old in names if old.label != ANY_TYPE))
     if not label and len(old_labels) == 1:
         label = old_labels[0]
@@ -184,7 +178,7 @@ def _pasted(spellings: Spellings, found: dict[FoundName, frozenset[str]]) -> lis
     return [spelling for spelling in spellings.counted if name_key(spelling) not in keys]
 
 
-def _rules(row: UserRow) -> set[str]:
+def read_rules(row: UserRow) -> set[str]:
     rules = set(regex.findall(r"[^\s;,؛،]+", row["rule"].casefold()))
     if row["label"] == OUTSIDE:
         rules.add(NEVER)
@@ -209,7 +203,7 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
-def _label(row: UserRow, types: Sequence[str]) -> str:
+def read_label(row: UserRow, types: Sequence[str]) -> str:
     label = row["label"]
     if len(label.split()) > 1:
         raise row.error(f"the label {label!r} is not one word")

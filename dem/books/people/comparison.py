@@ -1,0 +1,144 @@
+"""How strongly the names, years and associates of two profiles say that they are one person.
+
+Each weight is the logarithm of a likelihood ratio, set by hand.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import exp, log, pi, sqrt
+
+from dem.books.people.mentions import Mention
+from dem.books.people.names import Name, Rarity, compare_lineages, isms_differ, spelt_parts
+from dem.books.people.profiles import Era, Profile
+
+_CENTURIES = 400  # years over which the people of some books are spread
+_MOST_FROM_NAMES, _MOST_FROM_ASSOCIATES = 22, 9
+_ASSOCIATES_READ = 60  # mentions of a chain, or in a biography
+_RARE = 5  # a part of an associate's name that is commoner than this says nothing
+
+
+class Comparer:
+    """`mentions` are those of each book."""
+
+    def __init__(self, profiles: Sequence[Profile], mentions: Mapping[str, Sequence[Mention]]) -> None:
+        self.rarity = Rarity(profile.name for profile in profiles)
+        self._mentions = mentions
+        self._use = Rarity(mention.name for own in mentions.values() for mention in own)
+        self._rare_parts: dict[str, list[str]] = {}  # by form
+
+    def weight(self, one: Profile, other: Profile, least: float) -> float | None:
+        """None if it can't reach `least`. `other` is the better known."""
+        if isms_differ(one.name, other.name):
+            return None
+        weight = self._of_names(one, other)
+        if one.era and other.era:
+            weight += _of_eras(one.era, other.era)
+        if weight + _MOST_FROM_ASSOCIATES < least:
+            return None
+        return weight + self._of_associates(one, other)
+
+    def evidence(self, one: Profile, other: Profile) -> str:
+        shared = one.name.parts & other.name.parts
+        spelt = {key: text for chain in one.chains for key, text in spelt_parts(chain.full_parts()).items()}
+        reasons = ["both have " + "، ".join(text for key, text in spelt.items() if key in shared)]
+        if one.era and other.era:
+            reasons.append(f"died {_died(one.era)} and {_died(other.era)}")
+        if associates := list(self._shared_associates(one, other))[:3]:
+            reasons.append("both are named with " + "، ".join(associates))
+        return "; ".join(reasons)
+
+    def _of_names(self, one: Profile, other: Profile) -> float:
+        name, fuller = one.name, other.name
+        shared = name.parts & fuller.parts
+        are_lives = bool(one.biographies and other.biographies)
+        weight = min(self.rarity.of(shared), _MOST_FROM_NAMES)
+        lineages = compare_lineages(name, fuller)
+        if lineages.differ:
+            weight = min(weight, 12 + 3 * lineages.agreed) - (10, 8, 3)[min(lineages.agreed, 2)]
+        elif lineages.skips:  # or he is a kinsman, who shares the rare name of an ancestor
+            weight = min(weight, 12 + 3 * lineages.agreed) - (3 if name.ism else 0) - (lineages.agreed < 1)
+        weight -= 3.5 * _differ(name.kunyas, fuller.kunyas) + 3 * _differ(name.laqabs, fuller.laqabs)
+        weight -= 1.5 * (
+            bool(name.bynames and fuller.bynames) and not shared & (name.bynames | fuller.bynames)
+        )
+        if not are_lives:
+            # A short name is drawn from the parts of the full one.
+            weight -= 2.5 * min(len(name.parts - shared), len(fuller.parts - shared))
+            weight += _of_forms(one, other, name)
+        return weight
+
+    def _of_associates(self, one: Profile, other: Profile) -> float:
+        shared = self._shared_associates(one, other)
+        sizes = sorted([len(self._associates(one)), len(self._associates(other))])
+        if not shared:
+            return -min(sizes[0] / 6, 2)
+        by_chance = log(sizes[1]) + log(sizes[0]) / 2
+        return min(sum(max(rarity - by_chance, 0) for rarity in shared.values()) * 0.6, _MOST_FROM_ASSOCIATES)
+
+    def _shared_associates(self, one: Profile, other: Profile) -> dict[str, float]:
+        """The rarest first."""
+        own = self._associates(one)
+        parts = (own.keys() & self._associates(other).keys()) - one.name.parts - other.name.parts
+        shared: dict[str, float] = {}
+        for part in sorted(parts, key=lambda part: (-self._use[part], part)):
+            shared.setdefault(own[part], self._use[part])
+        return shared
+
+    def _associates(self, profile: Profile) -> dict[str, str]:
+        """Those named next to him, in his biography, or as the subject of a biography that names him."""
+        if profile.associates is None:
+            profile.associates = {}
+            for chain in profile.chains:
+                book = self._mentions[chain.source]
+                for mention in chain.mentions[:_ASSOCIATES_READ]:
+                    for other in _around(mention, book):
+                        profile.associates.update(dict.fromkeys(self._rare(other), other.heading))
+        return profile.associates
+
+    def _rare(self, mention: Mention) -> list[str]:
+        if mention.form not in self._rare_parts:
+            self._rare_parts[mention.form] = [part for part in mention.name.parts if self._use[part] > _RARE]
+        return self._rare_parts[mention.form]
+
+
+def _around(mention: Mention, book: Sequence[Mention]) -> list[Mention]:
+    at, biography = mention.position, mention.biography
+    if mention.is_subject:
+        return [
+            one
+            for one in book[at + 1 : at + _ASSOCIATES_READ]
+            if one.biography is biography and not one.is_subject
+        ]
+    near = [
+        one for one in book[max(at - 1, 0) : at + 2] if one is not mention and one.section == mention.section
+    ]
+    return near if mention.subject is None else [*near, book[mention.subject]]
+
+
+def _differ(first: frozenset[str], second: frozenset[str]) -> bool:
+    return bool(first and second) and first.isdisjoint(second)
+
+
+def _of_forms(one: Profile, other: Profile, name: Name) -> float:
+    """A well-known man is named often, in many books, and in the same way."""
+    weight = 0.8 * log(other.count)
+    if not one.forms.isdisjoint(other.forms):
+        weight += 1.5 + 0.5 * log(min(one.count, other.count))
+    return weight if len(name.parts) > 1 else weight - 1.5
+
+
+def _of_eras(first: Era, second: Era) -> float:
+    """Two sources may differ by some years over one death, and now and then a year is simply wrong."""
+    gap = abs(first.year - second.year)
+    if first.spread or second.spread:
+        return log(0.03 + _CENTURIES * _normal(gap, sqrt(first.spread**2 + second.spread**2)))
+    if gap and gap % 100 == 0:  # one of them may have been given the wrong century
+        return -1
+    return log(0.01 + _CENTURIES * (0.7 * (gap == 0) + 0.15 * _normal(gap, 2) + 0.1 * _normal(gap, 12)))
+
+
+def _normal(gap: float, spread: float) -> float:
+    return exp(-((gap / spread) ** 2) / 2) / (spread * sqrt(2 * pi))
+
+
+def _died(era: Era) -> str:
+    return f"about {round(era.year, -1):.0f}" if era.spread else f"{era.year:.0f}"

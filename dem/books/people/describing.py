@@ -1,0 +1,113 @@
+"""A person's name, years and evidence, from his mentions and biographies and from the user's rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from dem.books.biographies.biography import Biography
+from dem.books.people.full_names import full_name, merged_parts
+from dem.books.people.mentions import Mention
+from dem.books.people.person import Person, Proposal, Written
+from dem.books.people.profiles import Profile
+from dem.books.people.rows import PersonRow
+from dem.books.sources.book_names import names_for
+from dem.books.sources.references import PageReference
+from dem.corpora.arabic.name_parts import name_parts
+from dem.corpora.passages import USER
+
+
+@dataclass(slots=True)
+class Records:
+    """Everything about one person. He has no profile if he exists only by the user's word."""
+
+    mentions: list[Mention] = field(default_factory=list)
+    biographies: list[Biography] = field(default_factory=list)
+    profile: Profile | None = None
+    joins: Sequence[str] = ()
+    proposals: list[Proposal] = field(default_factory=list)
+
+
+def described(person: str, records: Records, books: Mapping[str, str]) -> Person:
+    """`books` are short names, by source."""
+    rows = records.profile.rows if records.profile else []
+    headings = Counter(mention.heading for mention in records.mentions)
+    names = Counter({biography.parts: 1 for biography in records.biographies})
+    for heading, count in headings.items():
+        names[name_parts(heading)] += count
+    if headings:
+        parts = merged_parts(names)
+        name = full_name(parts, dict.fromkeys([*(one.name for one in records.biographies), *headings]))
+        read: dict[str, Any] = {kind: _year(kind, records.biographies) for kind in ("born", "died")}
+        read["name"] = name
+    else:
+        read = rows[0].written.model_dump(include={"name", "born", "died"}) if rows else {"name": person}
+        parts = name_parts(read["name"])
+        headings = Counter(spelling for row in rows for spelling in sorted(row.spellings))
+    former = sorted({old for row in rows for old in row.identifiers} - {person})
+    fields: dict[str, Any] = read | _given_ids(records.mentions) | _edits(rows)
+    return Person(
+        id=person,
+        parts=parts,
+        **fields,
+        other_names=tuple(heading for heading, _ in headings.most_common()),
+        evidence=(*_evidence_for_years(records.biographies, books), *records.joins),
+        proposals=tuple(records.proposals),
+        not_same_as=tuple(dict.fromkeys(other for row in rows for other in row.not_same_as)),
+        is_corrected=any(row.is_edited or row.written.former for row in rows),
+        written=Written(person=person, **read, former=former, at=_anchors(records.profile, books)),
+    )
+
+
+def _year(kind: str, biographies: Sequence[Biography]) -> int | None:
+    """The user's, or else the one that most biographies give without "about", "before" or "after"."""
+    dates = [date for one in biographies if (date := getattr(one, kind)) and not date.qualifier]
+    years = [date.year for date in dates if date.basis == USER] or [date.year for date in dates]
+    return max(years, key=years.count, default=None)
+
+
+def _evidence_for_years(biographies: Sequence[Biography], books: Mapping[str, str]) -> list[str]:
+    evidence = []
+    for biography in biographies:
+        for kind, date in (("born", biography.born), ("died", biography.died)):
+            if date:
+                place = PageReference(biography.source, date.volume, date.page, date.line or biography.line)
+                words = date.text or "your correction"
+                evidence.append(f"{books[biography.source]}, {place.cited()}: {kind} {date.year} ({words})")
+    return evidence
+
+
+def _given_ids(mentions: Sequence[Mention]) -> dict[str, str]:
+    """An index without people may have given one of his names an id."""
+    identities = (one.entity.identity for one in mentions)
+    return next(({"authority": one.id} for one in identities if one and one.id), {})
+
+
+def _edits(rows: Sequence[PersonRow]) -> dict[str, Any]:
+    edits: dict[str, Any] = {}
+    given_in: dict[str, PersonRow] = {}
+    for row in rows:
+        for column, value in row.edits.items():
+            other = given_in.setdefault(column, row)
+            if column != "name" and other.index == row.index and edits.get(column, value) != value:
+                cause = (
+                    f"it is one person with {other.cells.where}, but they have {value} and {edits[column]}"
+                )
+                raise row.cells.error(cause)
+            if other is row or other.index < row.index:
+                edits[column] = value
+    return edits
+
+
+def _anchors(profile: Profile | None, books: Mapping[str, str]) -> dict[str, list[int]]:
+    """Those in books that are not among these are carried on."""
+    anchors = defaultdict(list)
+    for chain in profile.chains if profile else ():
+        anchors[books[chain.source]].append(chain.anchor.offset)
+    if profile and profile.rows:
+        present = {name for source in books for name in names_for(source)}
+        for row in profile.rows:
+            for book, offsets in row.written.at.items():
+                if book not in present:
+                    anchors[book] += offsets
+    return {book: sorted(set(offsets)) for book, offsets in sorted(anchors.items())}
