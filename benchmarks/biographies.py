@@ -41,12 +41,18 @@ def found_items(biography, field):
     return [(tuple(map(int, one.id.rpartition(":")[2].split("-"))), one.text) for one in mentions]
 
 
+def is_same(labelled, found):
+    """A father may be labelled with his kunya or laqab, and found by his ism alone."""
+    is_titled = key(labelled)[:1] == key("أبو") or key("الدين")[0] in key(labelled)
+    return key(labelled) == key(found) or (is_titled and key(labelled)[-len(key(found)) :] == key(found))
+
+
 def unmatched(found, labelled):
     """A name is right if it overlaps a labelled one or is the same name. Each is matched once."""
     wrong, missed = [], list(labelled)
     for (start, end), name in found:
         overlapping = [one for one in missed if start < one[0][1] and one[0][0] < end]
-        matches = overlapping or [one for one in missed if key(one[1]) == key(name)]
+        matches = overlapping or [one for one in missed if is_same(one[1], name)]
         if matches:
             missed.remove(matches[0])
         else:

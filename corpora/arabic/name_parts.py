@@ -2,11 +2,14 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from dem.corpora.arabic.name_units import (
     BYNAME,
     CHILD,
+    CHILD_OF,
+    COMMON_ISMS,
     EPITHETS,
     ISM,
     KUNYA,
@@ -26,12 +29,13 @@ from dem.corpora.arabic.spelling import normalise, undiacritised
 KNOWN_AS = normal_forms("المعروف المعروفة الشهير الشهيرة المشهور المشهورة الملقب الملقبة يعرف ويعرف")
 NOT_OF_THE_NAME = normal_forms("ثم الأصل المولد الدار المنشأ المذهب الوفاة المحتد النسب مولاهم")
 _TITLES_THAT_NAME = normal_forms("الخطيب الشريف الصاحب المفيد")  # as in الخطيب البغدادي
-_ACCUSATIVES = normal_forms(
-    "محمدا عليا مالكا سعيدا سعدا زيدا خالدا جابرا أنسا نافعا جعفرا هشاما وكيعا مسلما حمادا ثابتا مجاهدا عاصما"
-)
+_CLITICS = re.compile("[وف]?[بلك]|[وف]")
+_LOOK_LIKE_CLITICS = normal_forms("والد والدة والي والبة بالغ فالح بابا بابي لبن")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # عبدالله and أبويحيى are two words each.
-_RUN_TOGETHER = re.compile(r"\b(عبد(?=ال\w\w)|عبيد(?=الله)|[أا]بو(?=ال\w\w|عبد|بكر\b|محمد\b|يحي[ىي]\b))")
+_RUN_TOGETHER = re.compile(
+    r"\b(عبد(?=ال\w\w)|عبيد(?=الله)|[أا]بو(?=ال\w\w|عبد|بكر\b|محمد\b|يحي[ىي]\b)|(?:محمد|[أا]حمد)(?=بن\b))"
+)
 
 
 class NameParts(NamedTuple):
@@ -54,49 +58,111 @@ def words_of_name(name: str) -> list[str]:
     return _WORD.findall(_RUN_TOGETHER.sub(r"\1 ", undiacritised(name)))
 
 
+def without_clitic(word: str) -> str:
+    """Of a name's first word. Only a sure one goes, so وهب and بكر stay whole."""
+    found = _CLITICS.match(word)
+    if not found or normalise(word) in _LOOK_LIKE_CLITICS:
+        return word
+    for cut in sorted({1, found.end()}):
+        rest = "ا" + word[cut:] if word[cut - 1 : cut + 1] == "لل" else word[cut:]
+        form = normalise(rest)
+        if has_article(form) or form in (*CHILD_OF, *PARENT_OF, "عبد") or _nominative(form) in COMMON_ISMS:
+            return rest
+    return word
+
+
+def _nominative(ism: str) -> str:
+    if ism == "عمرا":
+        return "عمرو"
+    return ism[:-1] if ism.endswith("ا") and normalise(ism[:-1]) in COMMON_ISMS else ism
+
+
 @lru_cache(maxsize=1 << 16)
 def name_parts(name: str) -> NameParts:
-    """Of a name without clitics. Titles are left out, and so is a patron or a relative after it."""
-    words, byname = _without_byname(words_of_name(name))
-    pieces = _without_titles(_pieces(words))
-    others: dict[str, list[str]] = {KUNYA: [], LAQAB: [], NISBA: [], BYNAME: byname}
-    ism, fathers = "", list[str]()
-    before = ""  # the last piece was a "child", a "father", a "father's title", the "ism" or some "other"
-    for position, (kind, text) in enumerate(pieces):
-        has_father = position + 1 < len(pieces) and pieces[position + 1].kind == CHILD
-        may_be_ism = kind == ISM or (kind == BYNAME and has_father and normalise(text) not in REGNAL_NAMES)
-        if kind == CHILD:
-            before = "child"
-        elif before == "child":
-            fathers.append(text)
-            before = "father's title" if kind in (KUNYA, LAQAB) else "father"
-        elif before == "father's title" and (may_be_ism or (kind == KUNYA and _is_title_of(fathers[-1]))):
-            fathers[-1] = text  # بن فخر الدين أبي بكر محمد
-            before = "father's title" if kind == KUNYA else "father"
-        elif may_be_ism and not ism and (not fathers or (has_father and before == "other")):
-            others[BYNAME] += (
-                [f"ابن {' بن '.join(fathers)}"] if fathers else []
-            )  # ابن هشام جمال الدين عبد الله
-            ism, fathers, before = text, [], "ism"
-        elif kind == ISM and before == "ism":  # ألب أرسلان
-            ism += f" {text}"
-        elif kind == ISM and before == "father" and not has_article(text):  # بن ألب أرسلان
-            if has_father and not ism and len(fathers) == 1 and not position - 2:  # ابن سينا حسين بن عبد الله
-                others[BYNAME].append(f"ابن {fathers.pop()}")
-                ism, before = text, "ism"
-            else:
-                fathers[-1] += f" {text}"
+    """Of a name in any case. Titles are left out, and so is a patron or a relative after it."""
+    words = words_of_name(name)
+    words, byname = _without_byname([*map(without_clitic, words[:1]), *words[1:]])
+    own, *links = _between_links(_without_titles(_pieces(words)))
+    own, fathers, families = _with_lineage(own, links)
+    isms: list[str] = []
+    others: dict[str, list[str]] = {KUNYA: [], LAQAB: [], NISBA: [], BYNAME: [*byname, *families]}
+    for before, piece in pairwise([_Piece(TITLE, ""), *own]):
+        if piece.kind == ISM and (not isms or before == _Piece(ISM, isms[-1])):  # ألب أرسلان is one
+            isms.append(piece.text)
         else:
-            others.get(kind, others[BYNAME]).append(text)
-            before = "other"
+            others.get(piece.kind, others[BYNAME]).append(piece.text)
     kunyas, laqabs, nisbas, known_as = (tuple(dict.fromkeys(found)) for found in others.values())
     return NameParts(
-        ism=ism, fathers=tuple(fathers), kunyas=kunyas, laqabs=laqabs, nisbas=nisbas, known_as=known_as
+        ism=" ".join(isms),
+        fathers=tuple(fathers),
+        kunyas=kunyas,
+        laqabs=laqabs,
+        nisbas=nisbas,
+        known_as=known_as,
     )
 
 
-def _is_title_of(father: str) -> bool:
-    return not father.startswith("أبو ")
+def _between_links(pieces: list[_Piece]) -> list[list[_Piece]]:
+    """What stands before the first بن, and after each."""
+    groups: list[list[_Piece]] = [[]]
+    for piece in pieces:
+        if piece.kind == CHILD:
+            groups.append([])
+        else:
+            groups[-1].append(piece)
+    return [groups[0], *filter(None, groups[1:])]
+
+
+def _with_lineage(own: list[_Piece], links: list[list[_Piece]]) -> tuple[list[_Piece], list[str], list[str]]:
+    """His own pieces wherever they stand, his fathers, and the families that he is known by."""
+    if links and own and _may_be_ism(own[-1]) and all(piece.kind != ISM for piece in own):
+        own = [*own[:-1], _Piece(ISM, own[-1].text)]  # الأرقط بن رزين
+    fathers, families = list[str](), list[str]()
+    rest: list[_Piece] = []  # of the last link, after its father
+    is_closed = False  # his own kunya or laqab has ended the chain
+    for link in links:
+        is_last = link is links[-1]
+        father, after = _father(link)
+        has_ism = any(piece.kind == ISM for piece in own)
+        is_closed |= has_ism and is_last and bool(rest) and link[0].kind not in (ISM, KUNYA)
+        if is_closed:  # … البغدادي ابن النقاش
+            families += [f"ابن {father}"] if is_last and link[0].kind != LAQAB else []
+        elif not has_ism and not is_last and after and after[-1].kind == ISM:
+            families.append(f"ابن {' بن '.join([*fathers, father])}")  # ابن سينا الحسين بن عبد الله
+            own, fathers, after = [*own, *after], [], []
+        else:
+            fathers.append(father)
+        rest = after
+        is_closed |= has_ism and any(piece.kind in (KUNYA, LAQAB) for piece in rest)
+        own = [*own, *(_Piece(BYNAME, one.text) if one.kind == ISM else one for one in rest)]
+    return own, fathers, families
+
+
+def _may_be_ism(piece: _Piece) -> bool:
+    return piece.kind == BYNAME and normalise(piece.text) not in REGNAL_NAMES
+
+
+def _father(link: list[_Piece]) -> tuple[str, list[_Piece]]:
+    """His ism if it is there, as in بن فخر الدين أبي بكر محمد, and the pieces after his name."""
+    at = 0
+    while at + 1 < len(link) and _is_title_of(link[at], link[at + 1]):
+        at += 1
+    end = at + 1
+    if link[at].kind == ISM and not has_article(link[at].text):
+        while end < len(link) and link[end].kind == ISM and _is_second_word(link[end].text):  # بن ألب أرسلان
+            end += 1
+    return " ".join(piece.text for piece in link[at:end]), link[end:]
+
+
+def _is_title_of(piece: _Piece, following: _Piece) -> bool:
+    is_regnal = normalise(piece.text) in REGNAL_NAMES
+    if following.kind == KUNYA:
+        return piece.kind == LAQAB or is_regnal
+    return following.kind == ISM and (piece.kind in (KUNYA, LAQAB) or is_regnal)
+
+
+def _is_second_word(word: str) -> bool:
+    return " " not in word and not has_article(word) and normalise(word) not in COMMON_ISMS
 
 
 def _without_byname(words: list[str]) -> tuple[list[str], list[str]]:
@@ -127,8 +193,8 @@ def _pieces(words: list[str]) -> list[_Piece]:
             is_before_the_ism = follows_child or all(piece.kind in (TITLE, KUNYA) for piece in pieces)
             if is_before_the_ism or unit_at(forms, at + 1).kind in (KUNYA, NISBA):
                 kind, text = LAQAB, f"{text[2:]} الدين".replace("محيوي", "محيي")
-        elif form in _ACCUSATIVES:
-            text = text[:-1]
+        elif kind == ISM and not follows_child:
+            text = _nominative(text)
         elif kind == CHILD and follows_child and forms[at + 1]:  # ابن بنت الأعز
             kind, length = ISM, 1 + unit_at(forms, at + 1).length
             text = " ".join(words[at : at + length])
@@ -145,18 +211,25 @@ def _is_ism(forms: list[str], at: int) -> bool:
 def _without_titles(pieces: list[_Piece]) -> list[_Piece]:
     """A title stays where it is a name: alone, or in ابن الخطيب, الخطيب البغدادي and الصاحب بن عباد."""
     kept: list[_Piece] = []
+    is_in_titles = False
     for position, piece in enumerate(pieces):
-        form = normalise(piece.text)
-        follows_title = position > 0 and pieces[position - 1].kind == TITLE
-        following = next((one.kind for one in pieces[position + 1 :] if one.kind != TITLE), None)
-        precedes_name = following in (ISM, KUNYA, LAQAB)
-        is_epithet = form in EPITHETS and follows_title and following in (KUNYA, LAQAB)
-        if piece.kind != TITLE and not is_epithet:
-            kept.append(piece)
-        elif (
-            (not precedes_name and kept and kept[-1].kind == CHILD)
-            or (not precedes_name and not kept and (form in _TITLES_THAT_NAME or position + 1 == len(pieces)))
-            or (following is None and form in _TITLES_THAT_NAME and all(one.kind == KUNYA for one in kept))
-        ):
+        form, later = normalise(piece.text), (one.kind for one in pieces[position + 1 :])
+        if piece.kind != TITLE:
+            # Praise that follows a title, as in الشيخ الصالح أبو بكر, is a title too.
+            is_praise = (
+                is_in_titles and piece.kind == BYNAME and (form in EPITHETS or form not in REGNAL_NAMES)
+            )
+            next_part = next((kind for kind in later if kind not in (TITLE, BYNAME)), None)
+            is_in_titles = is_praise and next_part in (ISM, KUNYA, LAQAB)
+            kept += [] if is_in_titles else [piece]
+            continue
+        is_in_titles = True
+        following = next((kind for kind in later if kind not in (TITLE, BYNAME)), None)
+        is_father = bool(kept) and kept[-1].kind == CHILD
+        is_alone = not kept and (form in _TITLES_THAT_NAME or position + 1 == len(pieces))
+        closes_kunya = (
+            following is None and form in _TITLES_THAT_NAME and all(one.kind == KUNYA for one in kept)
+        )
+        if following not in (ISM, KUNYA, LAQAB) and (is_father or is_alone or closes_kunya):
             kept.append(_Piece(BYNAME, piece.text))
     return kept

@@ -11,13 +11,16 @@ import regex
 
 from dem.books.biographies.numbering import Numbered, entry_numbers
 from dem.books.biographies.subject import Subject, read_subject
-from dem.books.biographies.words import BREAK, STOP, Piece, Word, with_conjunctions, words_of
-from dem.corpora.arabic.name_units import normal_forms
+from dem.books.biographies.words import BREAK, STOP, Piece, Word, forms_of, with_conjunctions, words_of
+from dem.corpora.arabic.name_parts import name_parts
+from dem.corpora.arabic.name_units import ISM, normal_forms, unit_at
 from dem.corpora.passages import Passage, count_lines
 
-_JUDGED = 70  # words, by which an opening is judged
+_JUDGED = 60  # words, by which an opening is judged
 _SHORT = 25  # words: the most in a cross-reference
 _FEW = 0.3  # the share of openings that must look like a life, or the book is no dictionary
+_FEWEST_UNMARKED = 10  # entries
+_LONGEST_UNMARKED = 6000  # characters an entry, on average
 
 _MARK = regex.compile(r"\s*(?:###|(?:_ء_)?#(?:[=$][\d-]+[=$])?) *(\$+(?:[A-Z_]+\$)?|@)")
 _MARKS_OF_LIVES = ("$", "$$", "$BIO_MAN$", "$BIO_WOM$")
@@ -38,7 +41,8 @@ _CHAPTER_LINE = regex.compile(
 _CHAPTERS = with_conjunctions(
     """حرف باب الباب فصل الفصل كتاب الكتاب الطبقة طبقة الجزء القسم المجلد مقدمة المقدمة خطبة خاتمة الخاتمة
     فهرس سنة السنة ذكر الكنى النساء الأفراد الغرباء بسم تمهيد خلافة ولاية دولة الدولة أيام غزوة وقعة فتح
-    مقتل وفاة المحرم صفر رجب شعبان رمضان شوال جمادى شهر حوادث الحوادث خبر أخبار حديث قصة انظر ينظر راجع"""
+    مقتل وفاة المحرم صفر رجب شعبان رمضان شوال جمادى شهر حوادث الحوادث وزارة إمارة سلطنة خبر أخبار حديث قصة
+    انظر ينظر راجع"""
 )
 _PLACES_AND_TRIBES = normal_forms(
     "دير دار دارة ديارات مدينة قرية جبل نهر وادي حصن قلعة بلاد جزيرة بنو بني آل"
@@ -69,7 +73,7 @@ class _Opening(NamedTuple):
     position: int  # in the book
     likeness: _Likeness
     tells_a_life: bool = False
-    is_all_name: bool = False  # its first paragraph or sentence holds little but the name
+    is_all_name: bool = False  # its first paragraph or sentence opens with the name, and has little else
 
 
 class _Text:
@@ -109,6 +113,8 @@ def find_entries(book: Sequence[Passage]) -> list[Entry]:
     numbered, numbered_ends = _numbered(text, {text.starts[number] for number in headings})
     if len(numbered) > 2 * len(starts):
         starts, ends = sorted({*starts, *numbered}), [*ends, *numbered_ends]
+    if len(opened := _paragraphs_of_names(text, len(starts))) > 2 * len(starts):
+        starts = sorted({*starts, *opened})
     edges = sorted({*starts, *ends, text.starts[-1]})
     return [_entry(text, start, edges[bisect_right(edges, start)]) for start in starts]
 
@@ -135,7 +141,8 @@ def _under_headings(text: _Text, headings: Sequence[int]) -> tuple[list[int], li
         elif mark[1] in _MARKS_OF_LIVES:
             groups["marked"].append(text.opening(start, end))
     starts = {*_if_mostly_names(groups["marked"]), *_if_mostly_names(groups["numbered"])}
-    named = [one for one in groups["plain"] if one.likeness == _Likeness.NAME and one.is_all_name]
+    plain = [one for one in groups["plain"] if one.is_all_name]
+    named = [one for one in plain if one.likeness == _Likeness.NAME or (one.likeness and one.tells_a_life)]
     # In a chronicle, a few headings happen to be names.
     if len(named) >= _FEW * (len(groups["plain"]) + len(starts)):
         starts.update(one.position for one in named)
@@ -180,6 +187,25 @@ def _numbered(text: _Text, headings: set[int]) -> tuple[list[int], list[int]]:
     return _if_mostly_names(chosen), [*chapters, *(one.position for one in chosen)]
 
 
+def _paragraphs_of_names(text: _Text, marked: int) -> list[int]:
+    """Where nothing marks the entries, each may still open a paragraph with a name and its lineage."""
+    pairs = zip(text.passages, text.passages[1:], text.starts[1:], strict=False)
+    starts = [start for before, passage, start in pairs if _opens_with_lineage(passage, before)]
+    if len(starts) <= max(2 * marked, _FEWEST_UNMARKED, text.starts[-1] / _LONGEST_UNMARKED):
+        return []
+    openings = map(text.opening, starts, [*starts[1:], text.starts[-1]])
+    named = [one for one in openings if one.likeness == _Likeness.NAME]
+    return [one.position for one in named] if 2 * sum(one.tells_a_life for one in named) > len(starts) else []
+
+
+def _opens_with_lineage(passage: Passage, before: Passage) -> bool:
+    if not passage.entities or any(map(str.isalpha, passage.prose[: passage.entities[0].start])):
+        return False
+    name = passage.entities[0].text
+    follows_sentence = before.heading_level or not before.prose.rstrip(" \r\n،,:")[-1:].isalpha()
+    return bool(follows_sentence and name[0] != "و" and name_parts(name).ism and name_parts(name).fathers)
+
+
 def _likeness(words: Sequence[Word], subject: Subject, tells_a_life: bool) -> _Likeness:
     first = next(word for word in words[subject.start :] if word.form.isalpha())
     parts, forms = subject.parts, [word.form for word in words if word.form.isalpha()]
@@ -197,7 +223,13 @@ def _likeness(words: Sequence[Word], subject: Subject, tells_a_life: bool) -> _L
 
 def _is_all_name(words: Sequence[Word], subject: Subject) -> bool:
     end = next((at for at, word in enumerate(words) if word.form in (BREAK, STOP) and at > subject.start), 0)
-    parts = subject.parts
+    parts, forms = subject.parts, forms_of(words)
+    first = words[subject.start]
+    is_any_word = (
+        not first.person and unit_at(forms, subject.start).kind == ISM and forms[subject.start + 1] != "بن"
+    )
+    if is_any_word or sum(map(str.isalpha, forms[: subject.start])) > 1:  # وزارة فلان, or an obituary's date
+        return False
     is_full = bool(parts.fathers) and bool(parts.ism or parts.kunyas)
     rest = [word.form for word in words[subject.end : end] if word.form.isalpha()]
     return not rest or (is_full and not rest[0].startswith(("و", "ي")))

@@ -49,7 +49,7 @@ _ENDS_THE_CLAUSE = with_conjunctions("دفن دفنت صلي حمل نقل قب�
 _RELATIVES = normal_forms("أبوه والده أخوه جده ابنه ولده عمه أمه له")
 # A house or a school is not where a man lived, for a map.
 _BUILDINGS = frozenset(
-    map(rough_stem, normal_forms("مقبرة مقابر مسجد جامع مدرسة مارستان دار خانقاه زاوية تربة درب قبة"))
+    map(rough_stem, normal_forms("مقبرة مقابر مسجد جامع مدرسة مارستان دار خانقاه زاوية تربة درب قبة رباط"))
 )
 
 
@@ -67,6 +67,9 @@ def read_places(words: Sequence[Word], subject: Subject, studied_in: Sequence[Re
     for at, word in enumerate(words):
         cue = cues.get(word.form) or (_FROM if word.form == "من" and _is_origin(words, at, subject) else None)
         if cue and not word.person and _is_his(forms, at):
+            if bare(forms[at - 1]) == "بها" and cue.role != TRAVELLED and (place := _last_place(words, at)):
+                found[cue.role].append(Relation(place, quoted(words[at - 1 : at + 1])))  # وبها مات
+                continue
             for role, place, end in _places_after(words, forms, at, cue, subject):
                 is_long = end - at > 3
                 found[role].append(Relation(place, word.text if is_long else quoted(words[at:end])))
@@ -82,7 +85,8 @@ def _is_origin(words: Sequence[Word], at: int, subject: Subject) -> bool:
     """من أهل قرطبة near his name, or من قرطبة straight after it."""
     following = words[at + 1].form if at + 1 < len(words) else ""
     reach = _NEAR_THE_NAME if following == "اهل" or following in _KINDS_OF_PLACE else 2
-    return subject.start < at <= subject.end + reach
+    is_of_its_people = any(word.form == "اهل" for word in words[at + 2 : at + 3])  # من ثقات أهل الشام
+    return subject.start < at <= subject.end + (_NEAR_THE_NAME if is_of_its_people else reach)
 
 
 def _is_his(forms: Sequence[str], at: int) -> bool:
