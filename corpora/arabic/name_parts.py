@@ -145,7 +145,7 @@ def _may_be_ism(piece: _Piece) -> bool:
 def _father(link: list[_Piece]) -> tuple[str, list[_Piece]]:
     """His ism if it is there, as in بن فخر الدين أبي بكر محمد, and the pieces after his name."""
     at = 0
-    while at + 1 < len(link) and _is_title_of(link[at], link[at + 1]):
+    while at + 1 < len(link) and _is_title_of(link[at], link[at + 1 :]):
         at += 1
     end = at + 1
     if link[at].kind == ISM and not has_article(link[at].text):
@@ -154,11 +154,13 @@ def _father(link: list[_Piece]) -> tuple[str, list[_Piece]]:
     return " ".join(piece.text for piece in link[at:end]), link[end:]
 
 
-def _is_title_of(piece: _Piece, following: _Piece) -> bool:
-    is_regnal = normalise(piece.text) in REGNAL_NAMES
-    if following.kind == KUNYA:
-        return piece.kind == LAQAB or is_regnal
-    return following.kind == ISM and (piece.kind in (KUNYA, LAQAB) or is_regnal)
+def _is_title_of(piece: _Piece, later: list[_Piece]) -> bool:
+    def is_title(one: _Piece) -> bool:
+        return one.kind in (KUNYA, LAQAB) or normalise(one.text) in REGNAL_NAMES
+
+    if piece.kind == LAQAB and later[0].kind == KUNYA:
+        return True
+    return is_title(piece) and next((one.kind for one in later if not is_title(one)), None) == ISM
 
 
 def _is_second_word(word: str) -> bool:

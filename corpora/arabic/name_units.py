@@ -53,7 +53,7 @@ REGNAL_NAMES = normal_forms(
     """السفاح المنصور المهدي الهادي الرشيد الأمين المأمون المعتصم الواثق المتوكل المنتصر المستعين المعتز
     المهتدي المعتمد المعتضد المكتفي المقتدر القاهر الراضي المتقي المستكفي المطيع الطائع القادر القائم المقتدي
     المستظهر المسترشد الراشد المقتفي المستنجد المستضيء الناصر الظاهر المستنصر المستعصم المعز العزيز الحاكم
-    المستعلي الآمر الظافر الفائز العاضد العادل الكامل الأشرف الصالح الأفضل المعظم المؤيد السعيد الأمجد"""
+    المستعلي الآمر الظافر الفائز العاضد العادل الكامل الأشرف الصالح الأفضل المعظم الموفق المؤيد السعيد الأمجد"""
 )
 _ISMS_WITH_THE_ARTICLE = normal_forms(
     """الحسن الحسين الفضل العباس القاسم الوليد الحارث الحكم الربيع الزبير المغيرة النعمان المنذر الليث
@@ -115,7 +115,7 @@ def has_article(form: str) -> bool:
 def _is_compound(form: str, following: str) -> bool:
     if following == "الله":
         return form not in _NOT_WITH_ALLAH
-    return form in _FIRST_OF_TWO and following.isalpha() and following not in CHILD_OF
+    return form in _FIRST_OF_TWO and following.isalpha() and following not in (*CHILD_OF, "ابو")
 
 
 def _unit_with_article(form: str, following: str, third: str) -> Unit:

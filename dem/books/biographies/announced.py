@@ -79,6 +79,8 @@ def _name_at(words: Sequence[Word], forms: Sequence[str], at: int, kind: str, is
         length = unit.length if unit.kind == KUNYA else 0
     elif not ahead[0].isalpha() or word.form in NO_NAMES:
         length = 0
+    elif text == word.text and unit.kind == ISM and ahead[1].startswith("بال"):  # ويعرف حمزة بالحرون
+        length = 0
     elif unit.kind in (CHILD, RELATIVE):
         length = unit.length + unit_at(ahead, unit.length).length
     elif word.person:  # it may have a second word, as بير حسين has

@@ -16,11 +16,11 @@ from dem.corpora.arabic.name_parts import name_parts
 from dem.corpora.arabic.name_units import ISM, normal_forms, unit_at
 from dem.corpora.passages import Passage, count_lines
 
-_JUDGED = 60  # words, by which an opening is judged
+_JUDGED = 50  # words, by which an opening is judged
 _SHORT = 25  # words: the most in a cross-reference
 _FEW = 0.3  # the share of openings that must look like a life, or the book is no dictionary
 _FEWEST_UNMARKED = 10  # entries
-_LONGEST_UNMARKED = 6000  # characters an entry, on average
+_LONGEST_UNMARKED, _LONGEST_NUMBERED = 6000, 100_000  # characters an entry, on average
 
 _MARK = regex.compile(r"\s*(?:###|(?:_ء_)?#(?:[=$][\d-]+[=$])?) *(\$+(?:[A-Z_]+\$)?|@)")
 _MARKS_OF_LIVES = ("$", "$$", "$BIO_MAN$", "$BIO_WOM$")
@@ -167,9 +167,8 @@ def _if_mostly_names(openings: Sequence[_Opening]) -> list[int]:
 
 def _numbered(text: _Text, headings: set[int]) -> tuple[list[int], list[int]]:
     """As `_under_headings`, for the lines that open with a number."""
-    lines, chapters = [], []
+    lines = []
     for passage, offset in zip(text.passages, text.starts, strict=False):
-        chapters += [offset + line.start() for line in _CHAPTER_LINE.finditer(passage.prose)]
         for found in _NUMBER.finditer(passage.prose):
             start = found.start() if passage.prose[: found.start()].strip() else 0
             if offset + start not in headings and "~~" not in passage.text[found.start() : found.end()]:
@@ -182,8 +181,13 @@ def _numbered(text: _Text, headings: set[int]) -> tuple[list[int], list[int]]:
         for position, number, style in lines
     ]
     chosen = [openings[one.position] for one in entry_numbers(numbered)]
-    if sum(one.tells_a_life for one in chosen) < _FEW * len(chosen):  # a mere list
+    is_mere_list = sum(one.tells_a_life for one in chosen) < _FEW * len(chosen)
+    if is_mere_list or len(chosen) * _LONGEST_NUMBERED < text.starts[-1]:
         return [], []
+    passages = zip(text.passages, text.starts, strict=False)
+    chapters = [
+        offset + line.start() for one, offset in passages for line in _CHAPTER_LINE.finditer(one.prose)
+    ]
     return _if_mostly_names(chosen), [*chapters, *(one.position for one in chosen)]
 
 

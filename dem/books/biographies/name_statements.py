@@ -15,6 +15,7 @@ from dem.corpora.arabic.name_units import (
     ISM,
     KUNYA,
     LAQAB,
+    REGNAL_NAMES,
     RELATIVE,
     SHORT_LAQABS,
     TITLE,
@@ -132,9 +133,8 @@ class _Reader:
             statement = Statement()
             self.statements.append(statement)
         statement.has_ism |= is_ism and not statement.is_in_a_father
-        statement.is_in_a_father = kind == CHILD or (
-            statement.is_in_a_father and kind in (TITLE, KUNYA, LAQAB)
-        )
+        may_precede_ism = kind in (TITLE, KUNYA, LAQAB) or words[0].form in REGNAL_NAMES
+        statement.is_in_a_father = kind == CHILD or (statement.is_in_a_father and may_precede_ism)
         statement.units.append(unit)
         self.at = self.end = self.at + length
         return True
@@ -162,11 +162,12 @@ class _Reader:
         # A word without the article could be any word at all.
         if word.form.startswith("و") and last and last.words[-1].person is not word.person:
             return has_father and not statement.has_ism
+        opens_lineage = has_father and (self.forms[self.at + 1] != "ابن" or self.forms[self.at - 1] == BREAK)
         is_first = last is None and len(self.statements) == 1
         is_known = word.form == "عبد" or (
             word.form in COMMON_ISMS and word.form != "علي" and not statement.has_ism
         )
-        return bool(word.person) or (kind == ISM and (is_first or has_father or is_known))
+        return bool(word.person) or (kind == ISM and (is_first or opens_lineage or is_known))
 
     def _states_it_anew(self, unit: Unit, last: Unit, is_ism: bool, has_father: bool) -> bool:
         statement = self.statements[-1]

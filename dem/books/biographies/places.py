@@ -24,7 +24,7 @@ def _cues(words: str, role: str, reach: int, needs_preposition: bool = False) ->
 
 
 _CUES = {
-    **_cues("أصله أصلها أصلهم", ORIGIN, 2),
+    **_cues("أصله أصلها أصلهم مسقط", ORIGIN, 2),
     **_cues("ولد مولده مولدها ولادته ولادتها", ORIGIN, 16, True),
     **_cues(
         "سكن يسكن ساكن ساكني نزل نزيل نزيلة استوطن أوطن توطن قطن المقيم مقيما أقام جاور المجاور استقر",
@@ -84,6 +84,8 @@ def read_places(words: Sequence[Word], subject: Subject, studied_in: Sequence[Re
 def _is_origin(words: Sequence[Word], at: int, subject: Subject) -> bool:
     """من أهل قرطبة near his name, or من قرطبة straight after it."""
     following = words[at + 1].form if at + 1 < len(words) else ""
+    if words[at - 1].form == "وهو" and words[at + 1 : at + 2] and words[at + 1].place:
+        return at <= subject.end + _NEAR_THE_NAME
     reach = _NEAR_THE_NAME if following == "اهل" or following in _KINDS_OF_PLACE else 2
     is_of_its_people = any(word.form == "اهل" for word in words[at + 2 : at + 3])  # من ثقات أهل الشام
     return subject.start < at <= subject.end + (_NEAR_THE_NAME if is_of_its_people else reach)

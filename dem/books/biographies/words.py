@@ -1,14 +1,16 @@
 """A stretch of a book as words, without its numbers, editors' marks and diacritics."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from dem.corpora.arabic.name_parts import words_of_name
 from dem.corpora.arabic.spelling import normalise
-from dem.corpora.meanings import PERSON, is_place, meaning_of
+from dem.corpora.meanings import PERSON, PLACE, meaning_of
 from dem.corpora.passages import Entity, Passage
 
 STOP, COMMA, COLON, BREAK = ".", "،", ":", "¶"
@@ -53,27 +55,31 @@ class Word(NamedTuple):
 
 def words_of(pieces: Iterable[Piece]) -> Iterator[Word]:
     for passage, start, end in pieces:
-        mentions = (one for one in passage.entities if one.end > start)
-        mention, conjunction = next(mentions, None), ""
+        mentions = _mentions(passage, start)
+        (first, last, person, place), conjunction = next(mentions), ""
         for token in _TOKEN.finditer(passage.prose, start, end):
-            while mention and mention.end <= token.start():
-                mention = next(mentions, None)
-            person = place = None
-            if mention and mention.start < token.end():
-                person = mention if _is_person(mention.label) else None
-                place = mention if is_place(mention.label) else None
-            if token[0] == "و":  # typed apart from its word
-                conjunction = "و"
+            written, (at, after) = token[0], token.span()
+            while last <= at:
+                first, last, person, place = next(mentions)
+            if written == "و":  # typed apart from its word
+                conjunction = written
                 continue
-            for form, text in _forms(conjunction + token[0] if token[0].isalpha() else token[0]):
-                yield Word(form, text, passage, token.start(), person, place)
+            for form, text in _forms(conjunction + written if conjunction and written.isalpha() else written):
+                if first < after:
+                    yield Word(form, text, passage, at, person, place)
+                else:
+                    yield Word(form, text, passage, at, None, None)
             conjunction = ""
         yield Word(BREAK, "", passage, end, None, None)
 
 
-@lru_cache
-def _is_person(label: str) -> bool:
-    return meaning_of(label) == PERSON
+def _mentions(passage: Passage, start: int) -> Iterator[tuple[int, int, Entity | None, Entity | None]]:
+    """The start and end of each, and itself as a person or as a place. The last is past every word."""
+    for at in range(bisect_right(passage.entities, start, key=attrgetter("end")), len(passage.entities)):
+        one = passage.entities[at]
+        meaning = meaning_of(one.label)
+        yield one.start, one.end, one if meaning == PERSON else None, one if meaning == PLACE else None
+    yield len(passage.text), len(passage.text), None, None
 
 
 @lru_cache(maxsize=1 << 17)
@@ -85,7 +91,7 @@ def _forms(token: str) -> tuple[tuple[str, str], ...]:
 
 def forms_of(words: Iterable[Word]) -> list[str]:
     """With some empty ones at the end, so that a rule may look ahead."""
-    return [*(word.form for word in words), *[""] * 6]
+    return [word.form for word in words] + [""] * 6
 
 
 def quoted(words: Iterable[Word]) -> str:
