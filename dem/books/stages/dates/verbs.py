@@ -1,0 +1,65 @@
+"""The verbs that open the clauses of a chronicle or a life, and the words for birth and death."""
+
+from dem.books.stages.dates.words import PAUSES, STOP, Words, normal_forms, with_conjunctions
+
+BIRTH = with_conjunctions("ولد ولدت مولده مولدها مولدي مولد ولادته ولادتها ولادتي ولادة ميلاده المولود ومولوده")
+DEATH = with_conjunctions(
+    """توفي توفيت توفت مات ماتت وفاته وفاتها وفاة موته موتها قتل قتلت قتله قتلها قتلوه مقتله استشهد استشهدت
+    هلك غرق المتوفى المتوفاة توفاه منيته نحبه صلب ذبح"""
+)
+PREPOSITIONS = normal_forms("إلى على عن من في نحو قرب عند مع بعد قبل بين حتى تجاه")
+_MOVING = """سار وصل رحل نزل خرج دخل عاد رجع قدم توجه قصد أقام عبر ركب نهض ورد انصرف ارتحل انتقل سافر هرب
+    انهزم صعد انحدر أصعد مضى جاء أتى بلغ اجتاز خيم برز زحف أقبل شخص قفل حج جاور سكن استقر انتهى وافى غزا حاصر
+    حصر نازل فتح افتتح تسلم استولى أغار حضر زار التقى بات لحق استوطن نشأ رابط هجم انكفأ تقدم"""
+_OTHERS = """كان صار أصبح قال ذكر حدث أخبر سمع روى قرأ أخذ تفقه صحب لقي كتب أجاز درس صنف رأى سأل ولي تولى عزل
+    بعث أرسل سير جهز أنفذ وجه أمر قبض أسر نهب أحرق خرب هدم بنى خلع بويع خطب أقطع سلم استعمل استخلف استناب
+    اجتمع اتفق وقع جرى ظهر قام جعل ترك طلب قاتل هزم كسر صالح دفن صلي قتل مات توفي ولد استشهد هلك مرض عاش
+    بقي تزوج استقضى قلد أطلق اعتقل حبس جلس عمل شرع أعاد أخرج حمل نقل"""
+
+
+def _conjugated(stems: str) -> frozenset[str]:
+    forms: set[str] = set()
+    for stem in normal_forms(stems):
+        short = stem[:-1] if stem[-1] in "اي" else stem
+        persons = [stem, stem + "ت", stem + "نا", short + "ت", short + "وا"]
+        with_object = [
+            person + pronoun for person in (stem, short + "ا", short + "و") for pronoun in ("ها", "هم")
+        ]
+        forms.update(prefix + form for form in persons + with_object for prefix in ("", "و", "ف"))
+        forms.update(prefix + stem + "ه" for prefix in "وف")  # alone it may be a noun in ة
+    return frozenset(forms)
+
+
+MOVING = _conjugated(_MOVING) | {"فملك", "فملكها", "وملكها", "ملكها"}
+_VERBS = MOVING | _conjugated(_OTHERS) | BIRTH | DEATH
+_LEADING = PAUSES | normal_forms(
+    """في من يوم ليلة بكرة عشية سحر صبيحة أول آخر أوائل أواخر أثناء العشر الأول الأوسط الأخير الأواخر شهور
+    الأحد الاثنين الثلاثاء الأربعاء الخميس الجمعة السبت"""
+)
+_OPENERS = frozenset(["", STOP, "وفي", "ففي", "ثم", "وفيها", "فيها"])
+_FARTHEST = 35  # words from a date back to its verb, which a long name may part from it
+
+
+def is_verb(words: Words, at: int) -> bool:
+    """After a preposition the same letters are a noun, as in بعد فتح."""
+    return words[at] in _VERBS and (words[at - 1] not in PREPOSITIONS or words[at][0] in "وف")
+
+
+def opens_clause(words: Words, at: int) -> bool:
+    form = words[at]
+    return form in ("ثم", "وفي", "وفيها") or (form[:1] in ("و", "ف") and is_verb(words, at))
+
+
+def leads_its_clause(words: Words, first: int) -> bool:
+    """Whether a date comes before its verb, as in وفي سنة كذا توفي."""
+    return words[first] in _OPENERS or words[words.before(first, _LEADING)] in _OPENERS
+
+
+def verb_before(words: Words, first: int, earliest: int = 0) -> int | None:
+    """The nearest in the same sentence, and not before `earliest`."""
+    for at in range(first - 1, max(earliest, first - _FARTHEST) - 1, -1):
+        if words[at] == STOP:
+            return None
+        if is_verb(words, at):
+            return at
+    return None
