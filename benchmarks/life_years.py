@@ -20,7 +20,8 @@ def is_right(date, label):
     if date is None or label is None:
         return date is None and label is None
     return any(
-        date.year == int(one.lstrip("~<>")) and date.qualifier == SIGNS.get(one[0]) for one in label.split("|")
+        date.year == int(one.lstrip("~<>")) and date.qualifier == SIGNS.get(one[0])
+        for one in label.split("|")
     )
 
 

@@ -77,9 +77,11 @@ def _name_at(words: Sequence[Word], forms: Sequence[str], at: int, kind: str, is
     unit = unit_at(ahead, 0)
     if kind == KUNYA:
         length = unit.length if unit.kind == KUNYA else 0
-    elif not ahead[0].isalpha() or word.form in NO_NAMES:
-        length = 0
-    elif text == word.text and unit.kind == ISM and ahead[1].startswith("بال"):  # ويعرف حمزة بالحرون
+    elif (
+        not ahead[0].isalpha()
+        or word.form in NO_NAMES
+        or (text == word.text and unit.kind == ISM and ahead[1].startswith("بال"))
+    ):
         length = 0
     elif unit.kind in (CHILD, RELATIVE):
         length = unit.length + unit_at(ahead, unit.length).length

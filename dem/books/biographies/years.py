@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from dem.books.biographies.words import with_conjunctions
 from dem.books.stages.dates.grammar import ABOUT, AFTER, nearest
 from dem.books.stages.dates.verbs import BIRTH, DEATH, is_verb, leads_its_clause, verb_before
-from dem.books.stages.dates.words import DASH, PAUSES, STOP, Words, normal_forms, with_conjunctions
+from dem.books.stages.dates.words import DASH, PAUSES, STOP, Words
 from dem.corpora.arabic.headings import word_key
+from dem.corpora.arabic.name_units import normal_forms
 from dem.corpora.dates import SUPPLIED, Date
 from dem.corpora.meanings import PERSON, meaning_of
 from dem.corpora.passages import Entity, Passage
@@ -44,7 +46,9 @@ class _Report(NamedTuple):
 def life_years(entry: Sequence[Passage], subject: Sequence[Entity]) -> LifeYears:
     """`subject` are the mentions that give his name."""
     reports = list(_Life(entry, subject).reports())
-    births, deaths, alive = ([one.date for one in reports if one.event == key] for key in (_BORN, _DIED, _ALIVE))
+    births, deaths, alive = (
+        [one.date for one in reports if one.event == key] for key in (_BORN, _DIED, _ALIVE)
+    )
     born = _agreed(births)
     if born and born.basis != SUPPLIED:
         deaths = [_after_birth(date, born) for date in deaths]
@@ -58,7 +62,9 @@ def life_years(entry: Sequence[Passage], subject: Sequence[Entity]) -> LifeYears
 
 
 def _after_birth(death: Date, born: Date) -> Date:
-    return death._replace(year=nearest(death.year % 100, born.year + 60)) if death.basis == SUPPLIED else death
+    return (
+        death._replace(year=nearest(death.year % 100, born.year + 60)) if death.basis == SUPPLIED else death
+    )
 
 
 def _agreed(dates: Sequence[Date]) -> Date | None:
@@ -156,7 +162,7 @@ def _people(passage: Passage) -> list[Entity]:
 
 
 def _verb_of(words: Words, date: range, earliest: int) -> int | None:
-    if words[date.start - 1] != STOP and leads_its_clause(words, date.start) or date.start == 0:
+    if (words[date.start - 1] != STOP and leads_its_clause(words, date.start)) or date.start == 0:
         following = words.after(date.stop, PAUSES | {"ايضا", "كانت", "كان"})
         return following if is_verb(words, following) else None
     verb = verb_before(words, date.start - (words[date.start - 1] == STOP), earliest)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dem.books.biographies.words import with_conjunctions
 from dem.books.book import Filing
 from dem.books.stages.dates.centuries import Year, with_centuries
 from dem.books.stages.dates.grammar import LATEST_YEAR
 from dem.books.stages.dates.narrative import Narrative, Stretch, is_dated_event
 from dem.books.stages.dates.paragraphs import Occurrence, Paragraph, ParagraphReader, Role
-from dem.books.stages.dates.words import with_conjunctions
 from dem.corpora.dates import Date
 from dem.corpora.passages import USER, Entity, Passage
 
@@ -32,7 +32,9 @@ class Dater:
         by_passage = list(self._reader.read(passages))
         paragraphs = [paragraph for own in by_passage for paragraph in own]
         _settle_years(paragraphs)
-        events = [one.year or 0 for each in paragraphs for one in each.occurrences if is_dated_event(each, one)]
+        events = [
+            one.year or 0 for each in paragraphs for one in each.occurrences if is_dated_event(each, one)
+        ]
         dated, passed = [], 0
         for passage, own in zip(passages, by_passage, strict=True):
             dates: list[Date] = []
@@ -50,7 +52,9 @@ class Dater:
         return dated
 
     def notes(self) -> list[str]:
-        return [f"Read {self._dates:,} dates. {self._dated_mentions:,} of {self._mentions:,} names have a year."]
+        return [
+            f"Read {self._dates:,} dates. {self._dated_mentions:,} of {self._mentions:,} names have a year."
+        ]
 
 
 def _settle_years(paragraphs: Sequence[Paragraph]) -> None:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from dem.books.biographies.words import with_conjunctions
 from dem.books.stages.dates.months import MONTHS, Month, read_month
 from dem.books.stages.dates.numbers import Number, read_number, read_ordinal, value_of
 from dem.books.stages.dates.verbs import BIRTH, DEATH, PREPOSITIONS, is_verb
-from dem.books.stages.dates.words import COLON, DASH, PAUSES, STOP, Words, normal_forms, with_conjunctions
+from dem.books.stages.dates.words import COLON, DASH, PAUSES, STOP, Words
+from dem.corpora.arabic.name_units import normal_forms
 
 ABOUT, BEFORE, AFTER = "about", "before", "after"
 LATEST_YEAR = 1500
@@ -31,7 +33,9 @@ _COUNTED = normal_forms(
     فارس فارسا مرة مرات ذراع ذراعا أذرع ميل ميلا أميال فرسخ فرسخا حديث حديثا نفس نفسا بيت مجلد ورقة حجة غزوة"""
 )
 _QUALIFIERS = {
-    **dict.fromkeys(with_conjunctions("حدود بحدود نحو حوالي قريبا قريب قرب قرابة زهاء رأس تقديرا تقريبا"), ABOUT),
+    **dict.fromkeys(
+        with_conjunctions("حدود بحدود نحو حوالي قريبا قريب قرب قرابة زهاء رأس تقديرا تقريبا"), ABOUT
+    ),
     **dict.fromkeys(with_conjunctions("قبل قبيل"), BEFORE),
     **dict.fromkeys(with_conjunctions("بعد بعيد"), AFTER),
 }
@@ -42,7 +46,9 @@ _AFTER_OR = PAUSES | normal_forms("بل في إنه توفي مات ولد قت�
 _FARTHEST_ALTERNATIVE = 12  # years, where سنة isn't repeated and the number could be an age
 _SHIFTS = {
     **dict.fromkeys(normal_forms("المذكورة المذكور المؤرخة المؤرخ نفسها بعينها ذاتها"), 0),
-    **dict.fromkeys(normal_forms("التالية التالي القابلة القابل المقبلة المقبل الآتية بعدها تليها بعده يليه"), 1),
+    **dict.fromkeys(
+        normal_forms("التالية التالي القابلة القابل المقبلة المقبل الآتية بعدها تليها بعده يليه"), 1
+    ),
     **dict.fromkeys(normal_forms("الماضية الماضي الخالية الخالي السابقة السابق الفارطة قبلها قبله"), -1),
 }
 _DEMONSTRATIVES = normal_forms("هذه هذا تلك ذلك لهذه بهذه نفس")
@@ -181,7 +187,9 @@ def _is_counted(words: Words, end: int) -> bool:
 
 
 def _is_of_another_era(words: Words, end: int) -> bool:
-    is_before_christ = words[end] in ("ق", "قبل") and words[words.after(end + 1, frozenset(STOP))] in _OTHER_ERAS
+    is_before_christ = (
+        words[end] in ("ق", "قبل") and words[words.after(end + 1, frozenset(STOP))] in _OTHER_ERAS
+    )
     counts_from = words[end] == "من" and words[end + 1] in _COUNTED_FROM and words[end + 2] != "الهجره"
     return words[end] in _OTHER_ERAS or is_before_christ or (counts_from and not _has_hundreds(words, end))
 
@@ -193,7 +201,11 @@ def _has_hundreds(words: Words, end: int) -> bool:
 
 def _is_garbled(words: Words, end: int) -> bool:
     """Whether a misspelt word parts the units from the hundreds."""
-    if not words[end].startswith("و") or not words[end + 1].startswith("و") or value_of(words[end - 1]) is None:
+    if (
+        not words[end].startswith("و")
+        or not words[end + 1].startswith("و")
+        or value_of(words[end - 1]) is None
+    ):
         return False
     rest = read_number(words, end + 1)
     return (value_of(words[end - 1]) or 0) < 10 and rest is not None and rest.value % 100 == 0

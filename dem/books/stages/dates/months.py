@@ -3,9 +3,13 @@
 from typing import NamedTuple
 
 from dem.books.stages.dates.numbers import read_number, read_ordinal
-from dem.books.stages.dates.words import Words, normal_forms
+from dem.books.stages.dates.words import Words
+from dem.corpora.arabic.name_units import normal_forms
 
-_FIRST, _SECOND = normal_forms("الأول الأولى أول"), normal_forms("الآخر الآخرة الثاني الثانية الأخرى الأخير الأخيرة")
+_FIRST, _SECOND = (
+    normal_forms("الأول الأولى أول"),
+    normal_forms("الآخر الآخرة الثاني الثانية الأخرى الأخير الأخيرة"),
+)
 _NAMES = {
     1: "محرم المحرم",
     2: "صفر",

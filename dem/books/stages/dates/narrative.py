@@ -122,7 +122,9 @@ class Narrative:
             return not returns and (one.leads or goes_on) and (step <= _SHORT_STEP or goes_on)
         if step > 0:
             return not coming or not self._year.year <= coming[0] < date.year
-        resumes = any(0 <= year - self._year.year <= _SHORT_STEP for year in coming[: 8 if self._is_annal else 1])
+        resumes = any(
+            0 <= year - self._year.year <= _SHORT_STEP for year in coming[: 8 if self._is_annal else 1]
+        )
         return bool(coming) and not resumes
 
     def _move_to(self, date: Date, one: Occurrence, first: int) -> None:

@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from dem.books.stages.dates.words import COMMA, DASH, Words, normal_forms
+from dem.books.stages.dates.words import COMMA, DASH, Words
+from dem.corpora.arabic.name_units import normal_forms
 
 _UNITS = (
     "إحدى أحد واحد واحدة",

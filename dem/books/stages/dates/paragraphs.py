@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from dem.books.biographies.words import with_conjunctions
 from dem.books.stages.dates.grammar import Phrase, read_phrases
 from dem.books.stages.dates.verbs import BIRTH, leads_its_clause, opens_clause, verb_before
-from dem.books.stages.dates.words import COLON, DASH, STOP, Words, normal_forms, with_conjunctions
+from dem.books.stages.dates.words import COLON, DASH, STOP, Words
+from dem.corpora.arabic.name_units import normal_forms
 from dem.corpora.passages import Passage
 
 _NOTE_NUMBER = re.compile(r"(?:^|[\r\n])[ \t]*(?:[(\[][¬^]?\d{1,2}[)\]]|_{4,}|=\s)")
@@ -15,7 +17,9 @@ _CITATION = re.compile(r"(?:انظر|أنظر|ينظر|راجع|في الأصل|
 _ENTRY_NUMBER = re.compile(r"(?:^|[\r\n])[ \t]*(?:\d{1,5}[ \t]*[-–—ـ.)](?!\s*\d)|[(\[]\d{3,5}[)\]])")
 _BEGAN = with_conjunctions("دخلت استهلت أهلت استهل")
 _OF_A_HEADING = _BEGAN | {COLON, DASH}
-_OF_A_HEADING |= normal_forms("ثم ذكر حوادث الحوادث أحداث أخبار وفيات ما جرى وقع حدث كان تجدد المتجددات في من")
+_OF_A_HEADING |= normal_forms(
+    "ثم ذكر حوادث الحوادث أحداث أخبار وفيات ما جرى وقع حدث كان تجدد المتجددات في من"
+)
 _UNTIL = with_conjunctions("إلى حتى منذ مذ")
 _RECALLING = with_conjunctions("قد المتوفى ذكرنا ذكرناه تقدم سنذكره سيأتي ت")
 _LONGEST_SENTENCE = 40  # words, for books without full stops
@@ -88,7 +92,9 @@ class ParagraphReader:
                 self._open(is_life=True)
             occurrences = list(_occurrences(passage, words, own, range(first, stop)))
             for one in occurrences:
-                if one.role == Role.ANNAL and (is_note or (self._is_in_life and one.phrase.first > first + 3)):
+                if one.role == Role.ANNAL and (
+                    is_note or (self._is_in_life and one.phrase.first > first + 3)
+                ):
                     one.role = Role.EVENT
                 elif one.role == Role.ANNAL:
                     self._open(is_life=False)
@@ -118,7 +124,9 @@ def _is_citing(text: str) -> bool:
     return _CITATION.search(text) is not None and len(text) < 600
 
 
-def _occurrences(passage: Passage, words: Words, phrases: list[Phrase], within: range) -> Iterator[Occurrence]:
+def _occurrences(
+    passage: Passage, words: Words, phrases: list[Phrase], within: range
+) -> Iterator[Occurrence]:
     earliest = within.start
     for phrase in phrases:
         leads = leads_its_clause(words, phrase.first)

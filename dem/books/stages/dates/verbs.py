@@ -1,8 +1,12 @@
 """The verbs that open the clauses of a chronicle or a life, and the words for birth and death."""
 
-from dem.books.stages.dates.words import PAUSES, STOP, Words, normal_forms, with_conjunctions
+from dem.books.biographies.words import with_conjunctions
+from dem.books.stages.dates.words import PAUSES, STOP, Words
+from dem.corpora.arabic.name_units import normal_forms
 
-BIRTH = with_conjunctions("ولد ولدت مولده مولدها مولدي مولد ولادته ولادتها ولادتي ولادة ميلاده المولود ومولوده")
+BIRTH = with_conjunctions(
+    "ولد ولدت مولده مولدها مولدي مولد ولادته ولادتها ولادتي ولادة ميلاده المولود ومولوده"
+)
 DEATH = with_conjunctions(
     """توفي توفيت توفت مات ماتت وفاته وفاتها وفاة موته موتها قتل قتلت قتله قتلها قتلوه مقتله استشهد استشهدت
     هلك غرق المتوفى المتوفاة توفاه منيته نحبه صلب ذبح"""

@@ -19,15 +19,6 @@ _MOST_NOTES = 30  # on a page. After سنة, a higher number in brackets is the 
 _LONGEST_NUMBER = 4  # digits
 
 
-def normal_forms(words: str) -> frozenset[str]:
-    return frozenset(map(normalise, words.split()))
-
-
-def with_conjunctions(words: str) -> frozenset[str]:
-    """Their normal forms, alone and after و and ف."""
-    return frozenset(prefix + form for form in normal_forms(words) for prefix in ("", "و", "ف"))
-
-
 @lru_cache(maxsize=1 << 17)
 def _form(token: str) -> str:
     if token.isdecimal():
