@@ -2,17 +2,15 @@
 
 import sys
 
-from benchmarks.labelled_books import labels, pua, tagged
+from benchmarks.labelled_books import books, labels, pua
 from dem.books.biographies.reading import find_biographies
-from dem.books.book import with_ids
-from dem.books.stages.dates.dater import Dater
 
 SIGNS = {"~": "about", "<": "before", ">": "after"}
 
 
 def biographies_of(file):
-    passages = Dater()(list(with_ids(passage for _, passage in tagged([file]))))
-    return list(find_biographies(passages))
+    [book] = books([file], dates=True).values()
+    return list(find_biographies(book.passages, book.heading_of))
 
 
 def is_right(date, label):

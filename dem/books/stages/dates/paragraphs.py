@@ -1,4 +1,4 @@
-"""What a passage is to the narrative, and what each of its dates is: an annal's heading, an aside or an event."""
+"""What a passage is to the narrative, and whether each date in it opens a year or is an event or an aside."""
 
 import re
 from collections.abc import Iterable, Iterator
