@@ -98,9 +98,7 @@ def main(split):
     tagged = books(sorted({record["file"] for record in records}), dates=True)
     passages_of = {file: book.passages for file, book in tagged.items()}
     began = time.process_time()
-    biographies_of = {
-        file: list(find_biographies(book.passages, book.heading_of)) for file, book in tagged.items()
-    }
+    biographies_of = {file: find_biographies(book.passages, book.heading_of) for file, book in tagged.items()}
     seconds = time.process_time() - began
     print_scores(compared(records, passages_of, biographies_of))
     words = sum(len(passage.prose.split()) for passages in passages_of.values() for passage in passages)

@@ -1,6 +1,7 @@
 """The units that an Arabic personal name is built of, such as أبو بكر, بن, عبد الله and البغدادي."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from dem.corpora.arabic.spelling import normalise
@@ -51,9 +52,10 @@ SHORT_LAQABS = normal_forms(
 )
 REGNAL_NAMES = normal_forms(
     """السفاح المنصور المهدي الهادي الرشيد الأمين المأمون المعتصم الواثق المتوكل المنتصر المستعين المعتز
-    المهتدي المعتمد المعتضد المكتفي المقتدر القاهر الراضي المتقي المستكفي المطيع الطائع القادر القائم المقتدي
-    المستظهر المسترشد الراشد المقتفي المستنجد المستضيء الناصر الظاهر المستنصر المستعصم المعز العزيز الحاكم
-    المستعلي الآمر الظافر الفائز العاضد العادل الكامل الأشرف الصالح الأفضل المعظم الموفق المؤيد السعيد الأمجد"""
+    المهتدي المعتمد المعتضد المكتفي المقتدر القاهر الراضي المتقي المستكفي المطيع الطائع القادر القائم
+    المقتدي المستظهر المسترشد الراشد المقتفي المستنجد المستضيء الناصر الظاهر المستنصر المستعصم المعز العزيز
+    الحاكم المستعلي الآمر الظافر الفائز العاضد العادل الكامل الأشرف الصالح الأفضل المعظم الموفق المؤيد
+    السعيد الأمجد"""
 )
 _ISMS_WITH_THE_ARTICLE = normal_forms(
     """الحسن الحسين الفضل العباس القاسم الوليد الحارث الحكم الربيع الزبير المغيرة النعمان المنذر الليث
@@ -85,7 +87,11 @@ class Unit(NamedTuple):
 
 def unit_at(forms: Sequence[str], at: int) -> Unit:
     """`forms` are normal forms, and end in three empty ones. Any word that is nothing else is an ism."""
-    form, following, third = forms[at : at + 3]
+    return _unit(forms[at], forms[at + 1], forms[at + 2])
+
+
+@lru_cache(maxsize=1 << 16)
+def _unit(form: str, following: str, third: str) -> Unit:
     if form in CHILD_OF:
         is_relative = following in RELATIVES and following not in _ALSO_ISMS and third not in ("", *CHILD_OF)
         return Unit(RELATIVE, 2) if is_relative else Unit(CHILD, 1)

@@ -89,7 +89,7 @@ class Pipeline:
         """Who is who depends on all the books, so they are held in memory."""
         books = [book.in_memory() for book in streamed]
         for book in books:
-            book.biographies = list(find_biographies(list(book.passages), book.heading_of))
+            book.biographies = find_biographies(list(book.passages), book.heading_of)
         self.biography_corrections.apply(books)
         self.linker.link(books)
         return books

@@ -81,7 +81,12 @@ def _tei(paragraphs):
 
 
 def _docx(paragraphs):
-    body = _elements(paragraphs, "<w:p><w:r><w:t>", " </w:t></w:r><w:r><w:t>", "</w:t></w:r></w:p>")
+    return word_document(
+        _elements(paragraphs, "<w:p><w:r><w:t>", " </w:t></w:r><w:r><w:t>", "</w:t></w:r></w:p>")
+    )
+
+
+def word_document(body):
     namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     link = '<Relationship Type="http://x/officeDocument" Target="word/document.xml"/>'
     document = f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>'

@@ -75,13 +75,11 @@ def _name_at(words: Sequence[Word], forms: Sequence[str], at: int, kind: str, is
         text = text[1:]
     ahead = [normalise(text), *forms[at + 1 : at + 12]]
     unit = unit_at(ahead, 0)
+    # In يعرف حمزة بالحرون the byname is a forefather's.
+    is_another = text == word.text and unit.kind == ISM and ahead[1].startswith("بال")
     if kind == KUNYA:
         length = unit.length if unit.kind == KUNYA else 0
-    elif (
-        not ahead[0].isalpha()
-        or word.form in NO_NAMES
-        or (text == word.text and unit.kind == ISM and ahead[1].startswith("بال"))
-    ):
+    elif not ahead[0].isalpha() or word.form in NO_NAMES or is_another:
         length = 0
     elif unit.kind in (CHILD, RELATIVE):
         length = unit.length + unit_at(ahead, unit.length).length

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from dem.books.biographies.asides import NO_NAMES, end_of_aside, is_bare_nisba
@@ -52,8 +53,9 @@ class Statement:
         fathers = sum(unit.kind == CHILD for unit in self.units)
         return not self.is_alternative, self.has_ism, fathers, len(self.units)
 
+    @cached_property
     def text(self) -> str:
-        """Without titles, or a part that is said twice."""
+        """Of a finished statement: without titles, or a part that is said twice."""
         kept: list[Unit] = []
         for at, unit in enumerate(self.units):
             is_father = bool(kept) and kept[-1].kind == CHILD
@@ -93,7 +95,7 @@ class _Reader:
 
     def skip(self) -> bool:
         """Punctuation, years, blessings, and the words that lead to another statement."""
-        before, form, following = (self.forms[self.at + step] for step in (-1, 0, 1))
+        before, form, following = self.forms[self.at - 1], self.forms[self.at], self.forms[self.at + 1]
         if form in _RENAMES or form in _OR_ELSE:
             return self._open_statement()
         is_year = form in _OF_YEARS or "القرن" in (before, form)
@@ -127,7 +129,7 @@ class _Reader:
         if not is_father and kind != TITLE and not self._is_of_the_name(kind, last, has_father):
             return False
         words = self.words[self.at : self.at + length]
-        unit = Unit(kind=kind, words=words, key=tuple(name_form(word.form) for word in words))
+        unit = Unit(kind=kind, words=words, key=tuple(map(name_form, self.forms[self.at : self.at + length])))
         is_ism = kind == ISM or (kind == BYNAME and has_father and words[0].form not in SHORT_LAQABS)
         if last and not is_father and self._states_it_anew(unit, last, is_ism, has_father):
             statement = Statement()

@@ -1,30 +1,31 @@
 """Reading each biography of a book."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from dem.books.biographies.biography import Biography, Relation
-from dem.books.biographies.entries import Entry, find_entries
+from dem.books.biographies.entries import find_entries
+from dem.books.biographies.openings import Entry
 from dem.books.biographies.places import read_places
-from dem.books.biographies.subject import read_subject
 from dem.books.biographies.teaching import read_teaching
-from dem.books.biographies.words import quoted, words_of
+from dem.books.biographies.words import quoted
 from dem.books.biographies.years import life_years
+from dem.corpora.collector import collector_paused
 from dem.corpora.passages import Entity, Passage
 
 _OPENING = 12  # words
 
 
-def find_biographies(book: Sequence[Passage], heading_of: Callable[[Entity], str]) -> Iterator[Biography]:
+def find_biographies(book: Sequence[Passage], heading_of: Callable[[Entity], str]) -> list[Biography]:
     """Its passages have their dates, and its mentions their ids."""
-    return filter(None, (_biography(entry, heading_of) for entry in find_entries(book)))
+    with collector_paused():
+        return [biography for entry in find_entries(book) if (biography := _biography(entry, heading_of))]
 
 
 def _biography(entry: Entry, heading_of: Callable[[Entity], str]) -> Biography | None:
     def named(relations: Iterable[Relation]) -> tuple[Relation, ...]:
         return tuple(one._replace(name=heading_of(one.mention)) for one in relations)
 
-    words = list(words_of(entry.pieces))
-    subject = read_subject(words)
+    words, subject = entry.words, entry.subject
     if subject is None:
         return None
     teaching = read_teaching(words, subject)

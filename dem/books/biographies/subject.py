@@ -17,12 +17,13 @@ _OPENING = 160  # words, within which the name is given
 _LONGEST_DATE = 40  # words, of an obituary
 _LONGEST_LEAD = 15  # words between one that announces the name, and the name
 
+_BLESSING = normalise("صلى الله عليه وسلم").split()  # where it stands for an editor's sign
 _INTRODUCES = with_conjunctions(
     "منهم منهن ترجمة أما هو هي أولهم أخوه ابنه ولده أبوه والده أخته ابنته حفيده عمه جده"
 )
 _LEADS_TO_THE_NAME = with_conjunctions("ممن من ثم بعده")  # ومن أصحابه فلان
-_OPENS_AN_OBITUARY = with_conjunctions("في فيها فيه ليلة يوم ممن")
-_DIED = with_conjunctions("توفي توفيت مات ماتت قتل استشهد وفاة")
+_OPENS_AN_OBITUARY = with_conjunctions("في فيها فيه ليلة يوم ممن بلغنا بلغني")
+_DIED = with_conjunctions("توفي توفيت مات ماتت قتل استشهد وفاة موت")
 
 
 class Subject(NamedTuple):
@@ -38,12 +39,9 @@ class Subject(NamedTuple):
 
     def is_named_by(self, mention: Entity) -> bool:
         """Whether a later mention has only words of his name, and no other ism than his."""
-        if mention in self.mentions:
-            return True
-        ism = name_parts(mention.text).ism
-        if ism and name_form(ism) != name_form(self.parts.ism):
-            return False
-        return set(map(name_form, words_of_name(mention.text))) <= self.name_forms
+        if not all(name_form(word) in self.name_forms for word in words_of_name(mention.text)):
+            return mention in self.mentions
+        return name_form(name_parts(mention.text).ism) in ("", name_form(self.parts.ism))
 
 
 def read_subject(entry: Sequence[Word]) -> Subject | None:
@@ -55,11 +53,11 @@ def read_subject(entry: Sequence[Word]) -> Subject | None:
     text = without_clitic(words[start].text)
     words[start] = words[start]._replace(text=text, form=normalise(text))
     stated = read_stated_name(words, start)
-    statements = [one for one in stated.statements if one.text()]
+    statements = [one for one in stated.statements if one.text]
     if not statements:
         return None
     fullest = max(statements, key=lambda one: one.fullness())
-    names = [one.text() for one in (fullest, *statements)]
+    names = [one.text for one in (fullest, *statements)]
     announced = list(announced_names(words, start, stated.end))
     parts = _parts(list(map(name_parts, names)), announced, stated.bare_nisbas)
 
@@ -84,6 +82,7 @@ def _start_of_name(words: Sequence[Word]) -> int:
     """After ومنهم, or the date of an obituary."""
     forms = [word.form for word in words]
     at = next((at for at, form in enumerate(forms) if form.isalpha()), len(words))
+    at += len(_BLESSING) * (forms[at : at + len(_BLESSING)] == _BLESSING)
     if at == len(words) or words[at].person:
         return at
     if forms[at] in _INTRODUCES:

@@ -10,8 +10,9 @@ from dem.books.biographies.subject import Subject
 from dem.books.biographies.teaching_words import STUDENT, TEACHER, Verb
 from dem.books.biographies.words import BREAK, COMMA, STOP, Word, bare, forms_of, quoted
 from dem.corpora.arabic.headings import word_key
-from dem.corpora.arabic.name_parts import without_clitic, words_of_name
+from dem.corpora.arabic.name_parts import without_clitic
 from dem.corpora.arabic.name_units import TITLES
+from dem.corpora.arabic.spelling import undiacritised
 
 _SPEECH = 45  # words after "X said", within which "I heard him" is X's
 _CHAIN = 40  # words after "X told us" that may belong to a quoted chain of transmission
@@ -194,8 +195,8 @@ def _distinct(found: Sequence[Listed], role: str, subject: Subject) -> tuple[Rel
     """A later list may name someone again more briefly."""
     kept: list[tuple[str, Relation]] = []
     for _, mention, cue in (one for one in found if one.role == role):
-        first, *rest = words_of_name(mention.text) or [""]
-        keys = [word_key(word) for word in (without_clitic(first), *rest)]
+        first, *rest = mention.text.split() or [""]
+        keys = [word_key(word) for word in (without_clitic(undiacritised(first)), *rest)]
         name = f" {' '.join(keys)} "
         if mention in subject.mentions or keys[0] in known.NEVER_TEACHERS or name in (" ابو ", " بن "):
             continue
