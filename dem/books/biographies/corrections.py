@@ -53,7 +53,7 @@ class BiographyCorrections:
             else:
                 self.unmatched.append(row)
         for book in books:
-            kept = []
+            kept: list[Biography] = []
             for biography in book.biographies:
                 cells = self._changes(biography, rows_of.get((biography.source, biography.start), []))
                 is_refused = cells.pop("rule", "") == NEVER

@@ -58,7 +58,7 @@ def teaching_network(books: Iterable[Book], person: str | None = None) -> Teachi
     lives: dict[str | None, list[Biography]] = defaultdict(list)
     for biography in biographies:
         lives[biography.person].append(biography)
-    links, impossible = [], []
+    links, impossible = list[TeachingLink](), list[TeachingLink]()
     for link in _links(biographies, people):
         if person in (None, link.teacher, link.student):
             first, second = (_life(people[one], lives[one]) for one in (link.teacher, link.student))
