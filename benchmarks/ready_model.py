@@ -22,7 +22,7 @@ def on_books(model: dem.Model, split: str) -> None:
     confidences, right = [], []
     for number, book in enumerate(books):
         names = model.tag(book.read_bytes().decode())
-        for excerpt in chronicles.excerpts([book]):
+        for excerpt in chronicles.excerpts([book], split):
             base = excerpt.offset
             gold = {(base + name.start, base + name.end, name.label) for name in excerpt.entities}
             for *_, label in gold:

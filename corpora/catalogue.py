@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 WHOLE = "all"  # the one split of a corpus that has no splits
+HARD_PASSAGES = "hard-train"  # the split of `chronicles` that has further passages of the books of `train`
 
 
 class Download(NamedTuple):
     file: str
     sha256: str
     address: str = ""  # by default, its entry's address and then the file's name
+    folder: str = ""  # in the data folder; by default, its entry's name
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class CatalogueEntry:
     terms: str
     address: str = ""  # empty where users supply the files
     splits: Mapping[str, Sequence[Download]] = field(default_factory=dict)
+    main_splits: Sequence[str] = ()  # what its name alone stands for, if not all of them
     slices: Mapping[str, str] = field(default_factory=dict)  # splits that are used only when named
     task: Mapping[str, str] = field(default_factory=dict)  # renames types
     only_task_types: bool = False
@@ -34,22 +37,29 @@ _GITHUB = "https://raw.githubusercontent.com"
 
 
 def _chronicles() -> dict[str, list[Download]]:
-    splits: dict[str, list[Download]] = {"train": [], "dev": [], "test": []}
+    main: dict[str, list[Download]] = {"train": [], "dev": [], "test": []}
+    other_genres: dict[str, list[Download]] = {
+        f"{genre}-{split}": [] for genre in ("late", "adab") for split in main
+    }
     for line in (Path(__file__).with_name("chronicles") / "books.tsv").read_text("utf-8").splitlines()[1:]:
         split, repository, commit, path, checksum = line.split("\t")
-        address = f"{_GITHUB}/{repository}/{commit}/{path}"
-        splits[split].append(Download(path.rpartition("/")[2], checksum, address))
-    return splits
+        book = Download(path.rpartition("/")[2], checksum, f"{_GITHUB}/{repository}/{commit}/{path}")
+        if split in main:
+            main[split].append(book)
+        else:
+            other_genres[split].append(book._replace(folder="other-genres"))
+    return {**main, HARD_PASSAGES: main["train"], **other_genres}
 
 
 _ENTRIES = (
     CatalogueEntry(
         "chronicles",
-        "Classical Arabic chronicles, biographies and geographies: model-labelled passages of ninety books",
+        "Arabic chronicles, biographies, geographies, adab and late prose: model-labelled passages of books",
         "The Open Islamicate Texts Initiative (OpenITI), for the books. The labels are part of this package",
         "The books are CC BY-NC-SA 4.0. No person has checked the labels",
         f"{_GITHUB}/OpenITI/",
         _chronicles(),
+        main_splits=("train", "dev", "test"),
     ),
     CatalogueEntry(
         "bedaya",

@@ -111,7 +111,7 @@ def read_corpus(argument: str, role: Role | None, mapping: Mapping[str, str], en
 def _splits(name: str, split: str, role: Role | None) -> list[str]:
     known = store.splits(name)
     if not split and (role is None or known == [store.WHOLE]):
-        return known
+        return store.main_splits(name)
     chosen = split or ("dev" if role == "adapt" else str(role))
     if chosen not in known:
         raise unknown_name(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dem.corpora import chronicles
-from dem.corpora.catalogue import CATALOGUE, WHOLE, CatalogueEntry
+from dem.corpora.catalogue import CATALOGUE, WHOLE, CatalogueEntry, Download
 from dem.corpora.downloads import fetched
 from dem.corpora.errors import DemError
 from dem.corpora.files import atomic, data_folder
@@ -50,21 +50,28 @@ def splits(name: str) -> list[str]:
     return found
 
 
-def is_on_disk(name: str) -> bool:
+def main_splits(name: str) -> list[str]:
+    """Those that its name alone stands for."""
+    return list(CATALOGUE[name].main_splits if name in CATALOGUE else ()) or splits(name)
+
+
+def _path(entry: CatalogueEntry, download: Download) -> Path:
+    return data_folder() / (download.folder or entry.name) / download.file
+
+
+def is_on_disk(name: str, split: str = "") -> bool:
     entry = CATALOGUE.get(name)
     if entry and entry.address:
-        return all(
-            (data_folder() / name / file).exists() for split in entry.splits.values() for file, *_ in split
-        )
+        wanted = [split] if split in entry.splits else main_splits(name)
+        return all(_path(entry, download).exists() for own in wanted for download in entry.splits[own])
     return name == SAMPLE or bool(_added(name))
 
 
 def fetch(entry: CatalogueEntry, split: str) -> list[Path]:
     """The verified files of one split, downloaded if they aren't there yet."""
-    folder = data_folder() / entry.name
     return [
-        fetched(entry.name, address or entry.address + file, checksum, folder / file)
-        for file, checksum, address in entry.splits[split]
+        fetched(entry.name, one.address or entry.address + one.file, one.sha256, _path(entry, one))
+        for one in entry.splits[split]
     ]
 
 
@@ -79,7 +86,7 @@ def read(name: str, split: str, mapping: Mapping[str, str]) -> Corpus:
         return corpus.relabelled(added["map"])
     paths = fetch(entry, split)
     if name == chronicles.NAME:
-        corpus = chronicles.read(paths)
+        corpus = chronicles.read(paths, split)
     elif entry.spaces_in_tokens:
         corpus = join(
             [table_of(path, conll.read_rows_by_last_space(path), {}).using(1).corpus({}) for path in paths]

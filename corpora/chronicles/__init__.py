@@ -13,6 +13,7 @@ from pathlib import Path
 import regex
 
 from dem.corpora.alignment import sentences_of
+from dem.corpora.catalogue import HARD_PASSAGES
 from dem.corpora.collector import collector_paused
 from dem.corpora.formats import markdown
 from dem.corpora.model import Corpus, Sentence
@@ -35,12 +36,13 @@ _PARAGRAPH_END = regex.compile(
 )
 
 
-def excerpts(books: Sequence[Path]) -> Iterator[Passage]:
-    """The labelled passages of these books, in mARkdown as they stand there."""
+def excerpts(books: Sequence[Path], split: str) -> Iterator[Passage]:
+    """The passages of this split in these of its books, in mARkdown as they stand there."""
     records = defaultdict(list)
     for line in Path(__file__).with_name("labels.jsonl").read_bytes().splitlines():
         record = json.loads(line)
-        records[record["file"]].append(record)
+        if (record["chosen"] == "hard") == (split == HARD_PASSAGES):
+            records[record["file"]].append(record)
     for book in books:
         whole = book.read_bytes().decode()
         line_number, counted = 1, 0
@@ -68,5 +70,5 @@ def _sentences(excerpt: Passage) -> Iterator[Sentence]:
 
 
 @collector_paused()
-def read(books: Sequence[Path]) -> Corpus:
-    return Corpus(NAME, tuple(sentence for excerpt in excerpts(books) for sentence in _sentences(excerpt)))
+def read(books: Sequence[Path], split: str) -> Corpus:
+    return Corpus(NAME, tuple(one for excerpt in excerpts(books, split) for one in _sentences(excerpt)))

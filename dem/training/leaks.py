@@ -44,8 +44,8 @@ def seen_by(model: Model, at_hand: Sequence[Corpus] = ()) -> NDArray:
 def _hashes_of(record: Mapping[str, Any], role: Role, at_hand: Sequence[Corpus]) -> NDArray:
     same = [corpus for corpus in at_hand if corpus.checksum == record["sha256"]]
     whole = _SLICE.sub("", record["name"])
-    name = whole.partition(":")[0]
-    is_stored = name in store.names() and store.is_on_disk(name)
+    name, _, split = whole.partition(":")
+    is_stored = name in store.names() and store.is_on_disk(name, split)
     if same or not (is_stored or whole in [_SLICE.sub("", corpus.name) for corpus in at_hand]):
         return sentence_hashes(same)
     key = digest("sentences", package_version(), record, role)
