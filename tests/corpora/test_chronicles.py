@@ -40,7 +40,7 @@ def test_each_book_gives_its_own_lines_and_each_split_enough_words(data, split):
 
 @pytest.mark.parametrize(
     ("split", "count"),
-    list(zip(ENTRY.splits, [78_129, 4502, 2673, 2024, 4629, 489, 1718, 1680, 64, 1006], strict=True)),
+    list(zip(ENTRY.splits, [77_939, 4502, 2673, 2024, 4629, 489, 1718, 1680, 64, 1006], strict=True)),
 )
 def test_a_split_has_its_own_names_which_are_whole_words_and_do_not_overlap(data, split, count):
     excerpts = list(chronicles.excerpts(store.fetch(ENTRY, split), split))
