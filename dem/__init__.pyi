@@ -27,6 +27,7 @@ from .books.biographies.network import TeachingNetwork as TeachingNetwork
 from .books.index.entries import IndexEntry as IndexEntry
 from .books.index.network import Network as Network
 from .books.people.person import Person as Person
+from .books.stages.dates.actions import Action as Action
 from .combiners.base import Combiner as Combiner
 from .corpora.dates import Date as Date
 from .corpora.errors import DemError as DemError

@@ -15,10 +15,13 @@ from dem.books.index.network import Network, network_of, node_types
 from dem.books.people.person import Person
 from dem.books.pipeline import File, Pipeline
 from dem.books.sources.files import find_sources, reading_notes, rereadable
+from dem.books.stages.dates.actions import Action, actions
 from dem.books.tagging import tagged_passages
 from dem.books.writers.geojson import feature_collection
+from dem.books.writers.itinerary import dated_collection
 from dem.books.writers.output import BY_MENTION, BY_TEACHING, Output, require_locations, require_people
-from dem.corpora.errors import DemError
+from dem.corpora.dates import Date
+from dem.corpora.errors import DemError, require_known
 from dem.corpora.guard import guarding, inputs_so_far
 from dem.corpora.labels import parse_map
 from dem.corpora.options import option
@@ -95,9 +98,25 @@ class TaggedBook:
         require_people(self._pipeline)
         return self._books
 
-    def geojson(self) -> dict[str, Any]:
-        """A FeatureCollection of the located places."""
+    @cached_property
+    def dates(self) -> list[Date]:
+        """In order. The offsets of each point into its passage."""
+        if not self._pipeline.has_dates:
+            raise DemError(f"This text was tagged without {option('dates')}. Tag it again with that.")
+        return [date for passage in self.passages for date in passage.dates]
+
+    @cached_property
+    def action_of(self) -> dict[str | None, Action]:
+        """The verb and subject of each mention that has them, by the mention's `id`."""
+        pairs = (pair for one in self.passages for pair in zip(one.entities, actions(one), strict=True))
+        return {mention.id: action for mention, action in pairs if action}
+
+    def geojson(self, by: str | None = None) -> dict[str, Any]:
+        """A FeatureCollection of the located places, or with `by="mention"` of their dated mentions."""
         require_locations(self._pipeline)
+        if by is not None:
+            require_known("kind of map", [by], [BY_MENTION])
+            return dated_collection(self._with_people())
         return feature_collection(Index(self._books))
 
     def network(self, by: str = "biography", nodes: str | Sequence[str] = ()) -> Network:

@@ -18,6 +18,8 @@ from dem.models.loading import load
 from dem.models.model import Model
 from dem.predictors.descriptions import tree_terms
 
+_OF_BOOKS = ("person", "date")  # only a tagged book's mentions have these
+
 
 @click.command()
 @click.argument("model_file", metavar="MODEL", type=click.Path(path_type=Path))
@@ -107,7 +109,7 @@ def _print_names(model: Model, text: str, overruled: bool, as_json: bool) -> Non
     if as_json:
         entities = [
             {
-                **a.entity._asdict(),
+                **{key: value for key, value in a.entity._asdict().items() if key not in _OF_BOOKS},
                 "tokens": list(map(vars, a.tokens)),
                 "candidate": a.candidate and vars(a.candidate),
             }

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from dem.books.biographies.words import with_conjunctions
 from dem.books.stages.dates.grammar import ABOUT, AFTER, nearest
-from dem.books.stages.dates.verbs import BIRTH, DEATH, is_verb, leads_its_clause, verb_before
+from dem.books.stages.dates.verbs import (
+    BIRTH,
+    DEATH,
+    has_conjunction,
+    is_verb,
+    leads_its_clause,
+    opens_clause,
+    verb_before,
+)
 from dem.books.stages.dates.words import DASH, PAUSES, STOP, Words
 from dem.corpora.arabic.headings import word_key
 from dem.corpora.arabic.name_units import normal_forms
@@ -20,7 +28,7 @@ _KIN = with_conjunctions(
 )
 _RULERS = normal_forms("السلطان الخليفة الملك")
 # These go on with the death, as in توفي يوم الأحد ودفن يوم الاثنين سنة كذا.
-_GOING_ON = with_conjunctions("دفن دفنت صلي كان كانت قال ذكر ذكره أخبر بلغ حمل قيل حدث رأيت")
+_GOING_ON = with_conjunctions("دفن دفنت صلي كان كانت قال ذكر ذكره أخبر بلغ حمل قيل حدث رأيت بقيت")
 _BURIED = with_conjunctions("دفن دفنت")
 _LIVING = with_conjunctions("عاش عاشت بقي بقيت")
 _MARKING_TIME = with_conjunctions("بعد قبل عند لما حين يوم منذ عقب إثر")
@@ -71,8 +79,8 @@ def _agreed(dates: Sequence[Date]) -> Date | None:
     """The first that is exact, with the years of other reports as its alternatives."""
     if not dates:
         return None
-    close = [date for date in dates if abs(date.year - dates[0].year) <= _SAME_DEATH]
-    best = next((date for date in close if not date.qualifier), dates[0])
+    best = next((date for date in dates if not date.qualifier), dates[0])
+    close = [date for date in dates if abs(date.year - best.year) <= _SAME_DEATH]
     others = (year for date in close if not date.qualifier for year in (date.year, *date.alternatives))
     years = dict.fromkeys([best.year, *best.alternatives, *others])
     return best._replace(alternatives=tuple(years)[1:])
@@ -96,7 +104,7 @@ class _Life:
         earliest = 0
         for date in passage.dates:
             first, end = words.at(date.start), words.at(date.end)
-            event = self._in_heading(passage, words, first, end) if is_head else None
+            event = _in_heading(words, first, end) if passage is self._entry[0] else None
             if event := event or self._event(passage, words, range(first, end), earliest):
                 yield _Report(event, date)
             earliest = end
@@ -104,17 +112,6 @@ class _Life:
             verb = verb_before(words, words.at(named.start))
             if verb is not None and words[verb] in DEATH:  # an obituary under its year
                 yield _Report(_DIED, named.date)
-
-    def _in_heading(self, passage: Passage, words: Words, first: int, end: int) -> str | None:
-        """An editor's (370 - 437 هـ) or (ت 437), directly after the name."""
-        is_figure = words[end - 1].isdecimal() or words[end - 2].isdecimal()
-        people = [one for one in _people(passage) if one.start < words.starts[first]]
-        if not is_figure or first > _HEAD or (people and not self._is_subject(people[-1])):
-            return None
-        if words[end] == DASH and "(" in words.gap(first):
-            return _BORN
-        is_second = words[first - 1] == DASH and ")" in words.gap(end)
-        return _DIED if is_second or words[first] == "ت" else None
 
     def _event(self, passage: Passage, words: Words, date: range, earliest: int) -> str | None:
         if "حيا" in (words[date.start - 1], words[date.start - 2]):
@@ -127,9 +124,9 @@ class _Life:
         return _BORN if words[verb] in BIRTH else _DIED if words[verb] in DEATH | _BURIED else None
 
     def _is_of_another(self, passage: Passage, words: Words, verb: int) -> bool:
-        if words[verb - 1] in _MARKING_TIME and not words[verb].startswith(("و", "ف")):
+        if words[verb - 1] in _MARKING_TIME and not has_conjunction(words[verb]):
             return True
-        if words[verb].endswith(("قتله", "قتلها", "قتلوه")):  # the name that follows is the killer's
+        if words[verb].endswith(("قتله", "قتلته", "قتلها", "قتلوه")):  # the name that follows is the killer's
             return False
         following = words.after(verb + 1, _BEFORE_A_NAME)
         people = {words.at(one.start): one for one in _people(passage)}
@@ -165,6 +162,8 @@ def _verb_of(words: Words, date: range, earliest: int) -> int | None:
     if (words[date.start - 1] != STOP and leads_its_clause(words, date.start)) or date.start == 0:
         following = words.after(date.stop, PAUSES | {"ايضا", "كانت", "كان"})
         return following if is_verb(words, following) else None
+    if words[date.stop] in ("توفي", "توفيت") and words[date.stop + 1] != STOP:
+        return date.stop
     verb = verb_before(words, date.start - (words[date.start - 1] == STOP), earliest)
     while verb is not None and words[verb] in _GOING_ON:
         earlier = verb_before(words, verb, earliest)
@@ -172,3 +171,13 @@ def _verb_of(words: Words, date: range, earliest: int) -> int | None:
             return verb
         verb = earlier
     return verb
+
+
+def _in_heading(words: Words, first: int, end: int) -> str | None:
+    """An editor's 370 - 437 هـ or ت 437, directly after the name."""
+    is_figure = words[end - 1].isdecimal() or words[end - 2].isdecimal()
+    if not is_figure or first > _HEAD or any(opens_clause(words, at) for at in range(1, first)):
+        return None
+    if words[end] == DASH and words[end + 1].isdecimal():
+        return _BORN
+    return _DIED if DASH in (words[first - 1], words[first - 2]) or words[first] == "ت" else None

@@ -1,21 +1,22 @@
 """A passage as pieces of text with the marks between them, for the pages and documents that show it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from dem.corpora.dates import Date
 from dem.corpora.passages import NO_PAGE, Page, Passage
 
 _NOT_SPACE = re.compile(r"\S")
 _NEXT_PARAGRAPH = re.compile(r"[\r\n]#")  # in mARkdown
-_ORDER = ("end", "page", "caesura", "name")  # of marks at the same place
+_ORDER = ("end", "date end", "page", "caesura", "date", "name")  # of marks at the same place
 _LONGEST_HEADING = 40  # words; some books run a whole section on from its heading
 
 
 class Piece(NamedTuple):
     text: str
     mark: str = ""  # what follows the text: one of _ORDER, or nothing after the last piece
-    value: Any = None  # the page that begins, or the entity that begins or ends
+    value: Any = None  # the page that begins, or the entity or date that begins or ends
 
 
 def is_only_a_heading(passage: Passage) -> bool:
@@ -36,7 +37,7 @@ class Cutter:
     def __init__(self) -> None:
         self._page = NO_PAGE
 
-    def pieces(self, passage: Passage) -> list[Piece]:
+    def pieces(self, passage: Passage, dates: Iterable[Date] = ()) -> list[Piece]:
         """None for a passage without text."""
         prose = passage.prose
         if not prose.strip():
@@ -44,6 +45,8 @@ class Cutter:
         marks: list[tuple[int, str, Any]] = [(at, "page", page) for at, page in self._new_pages(passage)]
         for entity in passage.entities:
             marks += [(entity.start, "name", entity), (entity.end, "end", entity)]
+        for date in dates:
+            marks += [(date.start, "date", date), (date.end, "date end", date)]
         if passage.masked and "%~%" in passage.text:
             marks += [(at, "caesura", None) for at in range(len(prose)) if passage.text.startswith("%~%", at)]
         pieces, done = [], len(prose) - len(prose.lstrip())

@@ -5,6 +5,14 @@ from typing import Any
 
 from dem.books.index.table import IDENTITY_COLUMNS, identity_cells, identity_fields
 from dem.books.pipeline import Pipeline
+from dem.books.stages.dates.actions import actions
+from dem.books.writers.date_fields import (
+    ACTION_COLUMNS,
+    YEAR_COLUMNS,
+    action_fields,
+    date_record,
+    year_fields,
+)
 from dem.corpora.formats.records import extra_fields
 from dem.corpora.passages import Entity, Passage
 
@@ -21,18 +29,21 @@ def mention_rows(passages: Iterable[Passage], pipeline: Pipeline) -> Iterator[Se
         columns += ["name", *IDENTITY_COLUMNS]
     if pipeline.has_people:
         columns.append("person")
-    yield columns
+    yield [*columns, *YEAR_COLUMNS, *ACTION_COLUMNS] if pipeline.has_dates else columns
     for passage in passages:
         offset = passage.offset or 0
-        for entity, line in zip(passage.entities, passage.entity_lines(), strict=True):
+        done = actions(passage) if pipeline.has_dates else [None] * len(passage.entities)
+        for entity, action, line in zip(passage.entities, done, passage.entity_lines(), strict=True):
             row = [entity.text, entity.label, entity.confidence, entity.volume, entity.page]
-            row.append(_context(passage.prose, entity.start, entity.end))
+            row.append(context_of(passage.prose, entity.start, entity.end))
             row += [passage.source, line, offset + entity.start, offset + entity.end, entity.section]
             if entity.identity:
                 row += [entity.identity.name, *identity_cells(entity.identity)]
             row += [None] * (len(columns) - len(row))
             if entity.person:
                 row[columns.index("person")] = entity.person
+            if pipeline.has_dates:
+                row += [*year_fields(entity.date).values(), *action_fields(action).values()]
             yield row
 
 
@@ -46,6 +57,7 @@ def passage_records(passages: Iterable[Passage]) -> Iterator[dict[str, Any]]:
                 **({"markup": "mARkdown"} if passage.masked else {}),
                 "text": passage.text if passage.offset is None else passage.text.rstrip("\r\n"),
                 "entities": [_entity_record(entity, passage) for entity in passage.entities],
+                **({"dates": list(map(date_record, passage.dates))} if passage.dates else {}),
                 **extra_fields(passage),
             }
 
@@ -60,10 +72,12 @@ def _entity_record(entity: Entity, passage: Passage) -> dict[str, Any]:
         record |= {"name": entity.identity.name, **identity_fields(entity.identity)}
     if entity.person:
         record["person"] = entity.person
+    if entity.date:
+        record |= year_fields(entity.date)
     return record
 
 
-def _context(prose: str, start: int, end: int) -> str:
+def context_of(prose: str, start: int, end: int) -> str:
     """Without the word at either end that may have been cut."""
     words = prose[max(0, start - _CONTEXT) : end + _CONTEXT].split()
     return " ".join(words[start > _CONTEXT : len(words) - (end + _CONTEXT < len(prose))])

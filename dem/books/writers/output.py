@@ -19,6 +19,7 @@ from dem.books.sources.files import BookFile
 from dem.books.stages.correct.rows import RULES
 from dem.books.writers.geojson import feature_collection
 from dem.books.writers.graphml import graphml, teaching_graphml
+from dem.books.writers.itinerary import dated_collection
 from dem.books.writers.mentions import mention_rows, passage_records
 from dem.books.writers.tei import plain_tei
 from dem.corpora.alignment import loss_notes
@@ -149,6 +150,8 @@ class Output:
             case "jsonl":
                 records = index_records(Index(books)) if self.index else passage_records(passages)
                 write_text((json_line(record) + "\n" for record in records), file)
+            case "geojson" if self.by == BY_MENTION:
+                write_text([json_line(dated_collection(books)), "\n"], file)
             case "geojson":
                 write_text([json_line(feature_collection(Index(books))), "\n"], file)
             case "graphml" if self.by == BY_TEACHING:
@@ -212,6 +215,6 @@ def _write_tei(book: Book, file: IO[bytes], losses: Losses) -> None:
     if book.file.kind == "tei" and book.file.path:
         from dem.books.writers.tei_insertion import with_names  # lxml is slow to import
 
-        file.write(with_names(book.file.path, book.file.encoding, book.passages, losses))
+        file.write(with_names(book.file.path, book.file.encoding, book.passages, losses, book.people))
     else:
-        write_text(plain_tei(book.passages), file)
+        write_text(plain_tei(book.passages, book.people), file)

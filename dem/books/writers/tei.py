@@ -1,15 +1,18 @@
 """Any tagged text as plain TEI, with its sections and page breaks."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 import regex
 
+from dem.books.people.person import Person
 from dem.books.sources.book_names import title_of
 from dem.books.sources.references import page_label
 from dem.books.writers.marks import Cutter, Piece, is_only_a_heading
+from dem.books.writers.tei_people import date_attributes, list_person, xml_id
 from dem.books.writers.xml_text import escaped, writable
+from dem.corpora.dates import Date
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
 from dem.corpora.passages import Entity, Passage
 
@@ -30,26 +33,37 @@ _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def element_name(entity: Entity) -> str:
-    return _ELEMENTS.get(meaning_of(entity.label), "name")
+def element_name(entity: Entity | Date) -> str:
+    return "date" if isinstance(entity, Date) else _ELEMENTS.get(meaning_of(entity.label), "name")
 
 
-def attributes(entity: Entity) -> dict[str, str]:
+def dates_apart(passage: Passage) -> list[Date]:
+    """Those that no name overlaps, since elements can't cross."""
+    names = passage.entities
+    return [one for one in passage.dates if not any(e.start < one.end and one.start < e.end for e in names)]
+
+
+def attributes(entity: Entity | Date) -> dict[str, str]:
+    if isinstance(entity, Date):
+        return date_attributes(entity) | {"resp": RESPONSIBLE}
     held = {"type": _NOT_IN_A_TYPE.sub("_", entity.label)} if element_name(entity) == "name" else {}
     if entity.identity:
         key = entity.identity.id or entity.identity.name
         held["ref" if _ADDRESS.fullmatch(key) else "key"] = key
+    if entity.person:
+        held["ref"] = f"#{xml_id(entity.person)} {held.get('ref', '')}".strip()
     if entity.confidence is not None:
         held["cert"] = f"{entity.confidence:.2f}"
     return {name: writable(value) for name, value in held.items()} | {"resp": RESPONSIBLE}
 
 
-def plain_tei(passages: Iterable[Passage]) -> Iterator[str]:
+def plain_tei(passages: Iterable[Passage], people: Mapping[str, Person] | None = None) -> Iterator[str]:
     worded = (passage for passage in passages if passage.prose.strip())
     first = next(worded, None)
     yield _OPENING.format(title=escaped(title_of(first)) if first else "")
     cutter, section_number = Cutter(), 0
     open_levels: list[int] = []
+    named: list[str] = []
     for passage in chain([first], worded) if first else ():
         tag = "p"
         if passage.section_number != section_number:
@@ -60,19 +74,22 @@ def plain_tei(passages: Iterable[Passage]) -> Iterator[str]:
             open_levels.append(level)
             tag = "head" if is_only_a_heading(passage) else "p"
             yield "<div>\n" if tag == "head" else f'<div n="{escaped(passage.section)}">\n'
-        content = "".join(_written(piece, passage) for piece in cutter.pieces(passage))
+        content = "".join(_written(piece, passage) for piece in cutter.pieces(passage, dates_apart(passage)))
+        named += [one.person for one in passage.entities if one.person]
         yield f"<{tag}>{content}</{tag}>\n"
     yield "</div>\n" * len(open_levels) if first else "<p/>\n"
-    yield "</body></text>\n</TEI>\n"
+    yield "</body></text>\n"
+    yield list_person(named, people or {}, RESPONSIBLE)
+    yield "</TEI>\n"
 
 
 def _written(piece: Piece, passage: Passage) -> str:
     text = escaped(re.sub(r"\s+", " ", piece.text) if passage.masked else piece.text)
     match piece.mark:
-        case "name":
+        case "name" | "date":
             held = "".join(f' {name}="{escaped(value)}"' for name, value in attributes(piece.value).items())
             return f"{text}<{element_name(piece.value)}{held}>"
-        case "end":
+        case "end" | "date end":
             return f"{text}</{element_name(piece.value)}>"
         case "page" if piece.value[1] is None:
             return f"{text}<pb/>"

@@ -1,14 +1,17 @@
 """A TEI document with elements for its names put in, and all else kept."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, groupby, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lxml import etree
 
-from dem.books.writers.tei import attributes, element_name
+from dem.books.people.person import Person
+from dem.books.writers.tei import RESPONSIBLE, attributes, dates_apart, element_name
+from dem.books.writers.tei_people import list_person, xml_id
+from dem.corpora.dates import Date
 from dem.corpora.errors import DemError
 from dem.corpora.formats import tei
 from dem.corpora.formats.documents import Document, Run
@@ -35,7 +38,13 @@ class _Part(NamedTuple):
     end: _Edge
 
 
-def with_names(path: Path, encoding: str, tagged: Iterable[Passage], losses: Losses) -> bytes:
+def with_names(
+    path: Path,
+    encoding: str,
+    tagged: Iterable[Passage],
+    losses: Losses,
+    people: Mapping[str, Person] | None = None,
+) -> bytes:
     """`tagged` are the file's own passages. A name that the document already marks is left as it is."""
     root = tei.parse(path, encoding)
     document = tei.document_of(root, str(path), Losses())
@@ -43,17 +52,24 @@ def with_names(path: Path, encoding: str, tagged: Iterable[Passage], losses: Los
     originals = list(_as_tagged(document))
     if [passage.text for passage in passages] != [original.text for original, _ in originals]:
         raise DemError(f"{path} has changed since it was tagged.")
-    pairs = zip(passages, originals, strict=True)
-    insert_names(root, [(_unmarked(own, original, losses), runs) for own, (original, runs) in pairs], losses)
+    new = []
+    for own, (original, runs) in zip(passages, originals, strict=True):
+        marks: list[Entity | Date] = [
+            *_unmarked(own, original, losses),
+            *_unmarked_dates(own, original, runs),
+        ]
+        new.append((sorted(marks, key=lambda mark: mark.start), runs))
+    insert_names(root, new, losses)
+    _add_people(root, [one.person for own in passages for one in own.entities if one.person], people or {})
     return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
 
 
 def insert_names(
-    root: Any, passages: Sequence[tuple[Sequence[Entity], Sequence[Run]]], losses: Losses
+    root: Any, passages: Sequence[tuple[Sequence[Entity | Date], Sequence[Run]]], losses: Losses
 ) -> list[list[Any]]:
     """From each passage's new names, in order, and its runs. Returns the elements of each name."""
     runs: list[Run] = []
-    names: list[tuple[Entity, range]] = []
+    names: list[tuple[Entity | Date, range]] = []
     for entities, own_runs in passages:
         cut = list(_cut(own_runs, sorted(edge for entity in entities for edge in entity[:2])))
         starts = [run.start for run in cut]
@@ -63,7 +79,7 @@ def insert_names(
         runs += cut
     placer = _Placer(runs, etree.QName(root).namespace)
     planned = [(entity, placer.parts(held)) for entity, held in names]
-    if refused := sum(not parts for _, parts in planned):
+    if refused := sum(not parts for entity, parts in planned if isinstance(entity, Entity)):
         losses["names were not marked, since TEI allows no name where they stand"] += refused
     inserted = _insert(planned, placer.namespace)
     _link_parts(root, [elements for elements in inserted if len(elements) > 1], losses)
@@ -85,6 +101,29 @@ def _unmarked(passage: Passage, original: Passage, losses: Losses) -> list[Entit
     kept = [entity for entity in passage.entities if not any(marked[entity.start : entity.end])]
     losses["names were left as the text already tags them"] += len(passage.entities) - len(kept)
     return sorted(kept, key=lambda entity: entity.start)
+
+
+def _unmarked_dates(passage: Passage, original: Passage, runs: Sequence[Run]) -> list[Date]:
+    """Those outside the document's own names and dates."""
+    marked = [(one.start, one.end) for one in original.entities]
+    for run in runs if passage.dates else ():
+        holder = run.element.getparent() if run.in_tail else run.element
+        if any(local_name(element) == "date" for element in (holder, *holder.iterancestors())):
+            marked.append((run.start, run.start + run.length))
+    return [one for one in dates_apart(passage) if not any(a < one.end and one.start < b for a, b in marked)]
+
+
+def _add_people(root: Any, named: Sequence[str], people: Mapping[str, Person]) -> None:
+    """Those that the new elements point to, unless an earlier tagging has listed them."""
+    pointed_to = {ref for refs in root.xpath("//@ref") for ref in refs.split()}
+    listed = set(root.xpath("//@xml:id"))
+    missing = (one for one in named if f"#{xml_id(one)}" in pointed_to and xml_id(one) not in listed)
+    if written := list_person(missing, people, RESPONSIBLE):
+        namespace = etree.QName(root).namespace or ""
+        [stand_off] = etree.fromstring(f'<TEI xmlns="{namespace}">{written}</TEI>')
+        # In a corpus, it comes before the documents.
+        documents = (at for at, child in enumerate(root) if local_name(child) in ("TEI", "teiCorpus"))
+        root.insert(next(documents, len(root)), stand_off)
 
 
 def _cut(runs: Sequence[Run], edges: Sequence[int]) -> Iterator[Run]:
@@ -187,7 +226,7 @@ def _between(start: _Edge, end: _Edge) -> Iterator[Any]:
             return
 
 
-def _insert(planned: Sequence[tuple[Entity, list[_Part]]], namespace: str | None) -> list[list[Any]]:
+def _insert(planned: Sequence[tuple[Entity | Date, list[_Part]]], namespace: str | None) -> list[list[Any]]:
     """Each name's new elements. Each goes in empty, with a stop where it is to end, and is then filled."""
     inserted = []
     stops = []

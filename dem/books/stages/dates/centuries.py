@@ -29,11 +29,20 @@ def with_centuries(years: Sequence[Year]) -> list[int | None]:
     settled: list[int | None] = []
     last: Year | None = None
     for number, year in enumerate(years):
-        value = year.value if year.value >= 100 else _supplied(years, number, last)
+        value = year.value if year.value >= 100 else _in_step(year, settled) or _supplied(years, number, last)
         settled.append(value)
         if value is not None:
             last = year._replace(value=value)
     return settled
+
+
+def _in_step(year: Year, settled: Sequence[int | None]) -> int | None:
+    """With most of a chronicle's last years, so that one flashback or misprint doesn't mislead the rest."""
+    recent = [one for one in settled[-_WINDOW:] if one]
+    if len(recent) < 3 or year.is_in_life or year.is_birth or year.is_early:
+        return None
+    value = nearest(year.value, median(recent))
+    return value if 2 * sum(value - one in _NEXT for one in recent) > len(recent) else None
 
 
 def _supplied(years: Sequence[Year], number: int, last: Year | None) -> int | None:
@@ -57,18 +66,21 @@ def _supplied(years: Sequence[Year], number: int, last: Year | None) -> int | No
     if year.is_early or period < _EARLY or (period < _LATE and len(whole) < len(around) / 2):
         return year.value
     for other in own:
-        # Units alone may also leave out the tens, so they must be close.
-        reach = 10 if year.value < 10 else _SAME_LIFE if year.is_in_life else _SAME_STORY
-        if other.value >= 100 and abs(nearest(year.value, other.value) - other.value) <= reach:
+        if other.value >= 100 and _may_be_near(year, other.value):
             return nearest(year.value, other.value)
     return _by_neighbours(year, around)
+
+
+def _may_be_near(year: Year, other: int) -> bool:
+    """Units alone may also leave out the tens, so they must be close."""
+    reach = _SAME_LIFE if year.is_in_life else _SAME_STORY
+    return abs(nearest(year.value, other) - other) <= (10 if year.value < 10 else reach)
 
 
 def _by_neighbours(year: Year, around: Sequence[Year]) -> int | None:
     """In a book that is arranged by generations, or covers a short time."""
     alike = [one.value for one in around if one.value >= 100 and one.is_birth == year.is_birth]
-    reach = 10 if year.value < 10 else _SAME_LIFE if year.is_in_life else _SAME_STORY
-    near = [other for other in alike if abs(nearest(year.value, other) - other) <= reach]
+    near = [other for other in alike if _may_be_near(year, other)]
     for value, count in Counter(nearest(year.value, other) for other in near).most_common(1):
         if count >= _AGREEING * len(alike):
             return value

@@ -10,7 +10,7 @@ from dem.books.stages.dates.grammar import LATEST_YEAR
 from dem.books.stages.dates.narrative import Narrative, Stretch, is_dated_event
 from dem.books.stages.dates.paragraphs import Occurrence, Paragraph, ParagraphReader, Role
 from dem.corpora.dates import Date
-from dem.corpora.passages import USER, Entity, Passage
+from dem.corpora.passages import Entity, Passage
 
 _LOOK_AHEAD = 8  # dates
 _MODERN = 0.2  # with this share of years above any AH, a book's bare figures are of the common era
@@ -26,7 +26,7 @@ class Dater:
         self._reader, self._narrative = ParagraphReader(), Narrative()
         self._dates = self._mentions = self._dated_mentions = 0
 
-    def __call__(self, passages: list[Passage], filing: Filing | None = None) -> list[Passage]:
+    def __call__(self, passages: list[Passage], filing: Filing) -> list[Passage]:
         if passages[0].source != self._source:
             self._source, self._reader, self._narrative = passages[0].source, ParagraphReader(), Narrative()
         by_passage = list(self._reader.read(passages))
@@ -85,7 +85,5 @@ def _year(paragraph: Paragraph, one: Occurrence) -> Year:
 
 
 def _with_date(mention: Entity, stretches: Sequence[Stretch]) -> Entity:
-    if mention.date and mention.date.basis == USER:
-        return mention
     date = next((one.date for one in reversed(stretches) if one.start <= mention.start < one.end), None)
     return mention if date is mention.date else mention._replace(date=date)

@@ -116,7 +116,8 @@ def _phrases_at(words: Words, at: int) -> list[Phrase]:
 def _number(words: Words, at: int) -> Number | None:
     if words[at].isdecimal():
         return Number(value=int(words[at]), end=at + 1)
-    return None if words[at].startswith(("و", "ل")) else read_number(words, at)
+    has_prefix = words[at].startswith(("و", "ل")) and not words[at].startswith("واحد")
+    return None if has_prefix else read_number(words, at)
 
 
 def _written_year(words: Words, at: int) -> Phrase | None:
@@ -124,9 +125,9 @@ def _written_year(words: Words, at: int) -> Phrase | None:
     number = _number(words, start)
     if number is None or (words[at] == "ت" and not words[start].isdecimal()):
         return None
-    is_a_span = words[at - 1] == "كل" or bool(value_of(words[at - 1]))  # ثلاثين سنة
+    is_a_span = words[at - 1] == "كل" or (bool(value_of(words[at - 1])) and number.value < 100)  # ثلاثين سنة
     is_one_year = words[start] in ("واحد", "واحده") and number.end == start + 1
-    if (is_a_span and number.value < 100) or is_one_year or _SOLAR_MONTHS & {words[at - 1], words[at - 2]}:
+    if is_a_span or is_one_year or _SOLAR_MONTHS & {words[at - 1], words[at - 2]}:
         return None
     return _year(words, at, number)
 
@@ -156,7 +157,13 @@ def _digits(words: Words, at: int) -> Number:
 
 def _year(words: Words, first: int, number: Number) -> Phrase | None:
     years, end = _with_alternatives(words, number)
-    if not years[0] or _is_counted(words, end) or _is_of_another_era(words, end) or _is_garbled(words, end):
+    if (
+        not years[0]
+        or number.value == 1000
+        or _is_counted(words, end)
+        or _is_of_another_era(words, end)
+        or _is_garbled(words, end)
+    ):
         return None
     era = end + (words[end] == "من")
     says_hijri = words[era] in _HIJRI
@@ -257,7 +264,8 @@ def _the_year(words: Words, at: int) -> Phrase | None:
     # Alone, السنة is also the Sunna, and any year.
     follows_month = words[at - 1] == "من" and (words[at - 2] in MONTHS or words[at - 3] in MONTHS)
     is_his_year = words[at] not in ("السنه", "العام") and words[at - 1] in ("من", "في")
-    return Phrase(first=first, end=at + 1) if first < at or follows_month or is_his_year else None
+    is_this_year = first < at and words[at] in ("السنه", "العام")
+    return Phrase(first=first, end=at + 1) if is_this_year or follows_month or is_his_year else None
 
 
 def _in_it(words: Words, at: int) -> Phrase | None:

@@ -23,9 +23,9 @@ _NAMES = {
     5: "جمادى جماد جمادا جمدى",
 }
 MONTHS = {form: month for month, forms in _NAMES.items() for form in normal_forms(forms)}
-MONTHS |= {"ل" + form: month for form, month in MONTHS.items() if month < 11}
+MONTHS |= {letter + form: month for form, month in MONTHS.items() if month < 11 for letter in "لب"}
 _OF = normal_forms("من شهر لشهر الله")
-_NIGHTS = normal_forms("ليلة ليال ليالي أيام يوما يوم إن")
+_NIGHTS = normal_forms("، ليلة ليال ليالي أيام يوما يوم إن")
 _PASSED = normal_forms("خلون خلت خلتا خلا مضت مضين مضتا مضى مضيا ماضية خالية")
 _REMAINING = normal_forms("بقين بقيت بقيتا بقي بقيا باقية")
 _ONE_OR_TWO = {"لليله": 1, "ليله": 1, "ليوم": 1, "لليلتين": 2, "ليلتين": 2, "ليومين": 2}
@@ -53,7 +53,7 @@ def read_month(words: Words, at: int) -> Month | None:
             return None
         month, end = month + (words[end] in _SECOND), end + 1
     elif month >= 11:
-        if words[at - 1] not in ("ذي", "ذو", "ذا", "لذي"):
+        if words[at - 1] not in ("ذي", "ذو", "ذا", "لذي", "بذي"):
             return None
         first -= 1
     if day := _day_ending_at(words, words.before(first, _OF)):

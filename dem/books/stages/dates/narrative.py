@@ -151,7 +151,7 @@ def _date(paragraph: Paragraph, one: Occurrence, year: int) -> Date:
     century = year - (phrase.year or year)
     return Date(
         start=start,
-        end=end,
+        end=min(end, len(passage.prose.rstrip())),
         text=words.text(phrase.first, phrase.end),
         year=year,
         month=phrase.month,

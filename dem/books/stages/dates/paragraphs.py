@@ -1,12 +1,13 @@
 """What a passage is to the narrative, and whether each date in it opens a year or is an event or an aside."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from dem.books.biographies.words import with_conjunctions
 from dem.books.stages.dates.grammar import Phrase, read_phrases
+from dem.books.stages.dates.numbers import read_number, value_of
 from dem.books.stages.dates.verbs import BIRTH, leads_its_clause, opens_clause, verb_before
 from dem.books.stages.dates.words import COLON, DASH, STOP, Words
 from dem.corpora.arabic.name_units import normal_forms
@@ -65,20 +66,19 @@ class ParagraphReader:
     def __init__(self) -> None:
         self._section, self._part, self._is_in_life = 0, 0, False
 
-    def read(self, passages: Iterable[Passage]) -> Iterator[list[Paragraph]]:
-        for passage in passages:
+    def read(self, passages: Sequence[Passage]) -> Iterator[list[Paragraph]]:
+        for number, passage in enumerate(passages):
             if passage.section_number != self._section:
                 self._section = passage.section_number
                 # In mARkdown a biography's heading has no level, and an event's has @.
                 self._open(is_life=not passage.heading_level and "@" not in passage.text[:6])
-            yield list(self._paragraphs(passage))
+            yield list(self._paragraphs(passage, _words(passage, passages[number + 1 : number + 3])))
 
     def _open(self, is_life: bool) -> None:
         self._part, self._is_in_life = self._part + 1, is_life
 
-    def _paragraphs(self, passage: Passage) -> Iterator[Paragraph]:
+    def _paragraphs(self, passage: Passage, words: Words) -> Iterator[Paragraph]:
         prose = passage.prose
-        words = Words(prose)
         phrases = read_phrases(words)
         entries, notes = _line_starts(_ENTRY_NUMBER, passage), _line_starts(_NOTE_NUMBER, passage)
         if notes:  # they end with their page
@@ -108,6 +108,17 @@ class ParagraphReader:
                 is_note=is_note,
                 occurrences=occurrences,
             )
+
+
+def _words(passage: Passage, following: Sequence[Passage]) -> Words:
+    """With the rest of a year that a careless paragraph break has cut, as before ومائة."""
+    words = Words(passage.prose)
+    if words[len(words) - 1] != "سنه" and not value_of(words[len(words) - 1]):
+        return words
+    same_section = (one for one in following if one.section_number == passage.section_number)
+    opening = Words(" ".join(one.prose[:80] for one in same_section))
+    rest = read_number(opening, 0)
+    return Words(f"{passage.prose} {opening.text(0, rest.end)}") if rest else words
 
 
 def _line_starts(pattern: re.Pattern[str], passage: Passage) -> set[int]:

@@ -8,10 +8,10 @@ BIRTH = with_conjunctions(
     "ولد ولدت مولده مولدها مولدي مولد ولادته ولادتها ولادتي ولادة ميلاده المولود ومولوده"
 )
 DEATH = with_conjunctions(
-    """توفي توفيت توفت مات ماتت وفاته وفاتها وفاة موته موتها قتل قتلت قتله قتلها قتلوه مقتله استشهد استشهدت
-    هلك غرق المتوفى المتوفاة توفاه منيته نحبه صلب ذبح"""
+    """توفي توفيت توفت مات ماتت وفاته وفاتها وفاة موته موتها قتل قتلت قتله قتلته قتلها قتلوه مقتله استشهد
+    استشهدت هلك غرق المتوفى المتوفاة توفاه منيته نحبه صلب ذبح"""
 )
-PREPOSITIONS = normal_forms("إلى على عن من في نحو قرب عند مع بعد قبل بين حتى تجاه")
+PREPOSITIONS = normal_forms("إلى على عن من في نحو قرب عند مع بعد قبل بين تجاه")
 _MOVING = """سار وصل رحل نزل خرج دخل عاد رجع قدم توجه قصد أقام عبر ركب نهض ورد انصرف ارتحل انتقل سافر هرب
     انهزم صعد انحدر أصعد مضى جاء أتى بلغ اجتاز خيم برز زحف أقبل شخص قفل حج جاور سكن استقر انتهى وافى غزا حاصر
     حصر نازل فتح افتتح تسلم استولى أغار حضر زار التقى بات لحق استوطن نشأ رابط هجم انكفأ تقدم"""
@@ -34,7 +34,7 @@ def _conjugated(stems: str) -> frozenset[str]:
     return frozenset(forms)
 
 
-MOVING = _conjugated(_MOVING) | {"فملك", "فملكها", "وملكها", "ملكها"}
+MOVING = _conjugated(_MOVING) | with_conjunctions("ملكها") | {"فملك"}
 _VERBS = MOVING | _conjugated(_OTHERS) | BIRTH | DEATH
 _LEADING = PAUSES | normal_forms(
     """في من يوم ليلة بكرة عشية سحر صبيحة أول آخر أوائل أواخر أثناء العشر الأول الأوسط الأخير الأواخر شهور
@@ -46,12 +46,17 @@ _FARTHEST = 35  # words from a date back to its verb, which a long name may part
 
 def is_verb(words: Words, at: int) -> bool:
     """After a preposition the same letters are a noun, as in بعد فتح."""
-    return words[at] in _VERBS and (words[at - 1] not in PREPOSITIONS or words[at][0] in "وف")
+    return words[at] in _VERBS and (words[at - 1] not in PREPOSITIONS or has_conjunction(words[at]))
+
+
+def has_conjunction(verb: str) -> bool:
+    """وصل and وفاته have none."""
+    return verb[:1] in ("و", "ف") and (verb[1:] in _VERBS or verb[1:].removesuffix("ه") in _VERBS)
 
 
 def opens_clause(words: Words, at: int) -> bool:
     form = words[at]
-    return form in ("ثم", "وفي", "وفيها") or (form[:1] in ("و", "ف") and is_verb(words, at))
+    return form in ("ثم", "وفي", "وفيها") or has_conjunction(form)
 
 
 def leads_its_clause(words: Words, first: int) -> bool:
