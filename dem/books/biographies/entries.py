@@ -130,7 +130,7 @@ def _numbered(text: BookText, headings: set[int]) -> tuple[list[int], list[int]]
 
 def _paragraphs_of_names(text: BookText, marked: int) -> list[int]:
     """Where nothing marks the entries, each may still open a paragraph with a name and its lineage."""
-    pairs = zip(text.passages, text.passages[1:], text.starts[1:], strict=False)
+    pairs = zip([Passage(""), *text.passages], text.passages, text.starts, strict=False)
     starts = [start for before, passage, start in pairs if _opens_with_lineage(passage, before)]
     if len(starts) <= max(2 * marked, _FEWEST_UNMARKED, text.starts[-1] / _LONGEST_UNMARKED):
         return []
@@ -143,5 +143,7 @@ def _opens_with_lineage(passage: Passage, before: Passage) -> bool:
     if not passage.entities or any(map(str.isalpha, passage.prose[: passage.entities[0].start])):
         return False
     name = passage.entities[0].text
-    follows_sentence = before.heading_level or not before.prose.rstrip(" \r\n،,:")[-1:].isalpha()
-    return bool(follows_sentence and name[0] != "و" and name_parts(name).ism and name_parts(name).fathers)
+    last_words = before.prose.rstrip()
+    ends_a_page = any(len(last_words) <= page.position < len(before.text) for page in before.pages)
+    goes_on = last_words.endswith(("،", ",", ":")) or (ends_a_page and last_words[-1:].isalpha())
+    return bool(not goes_on and name[0] != "و" and name_parts(name).ism and name_parts(name).fathers)
