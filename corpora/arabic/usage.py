@@ -18,7 +18,7 @@ _GOVERNORS = frozenset(
 # A place after one of these needs a preposition.
 _HAPPENINGS = frozenset(["توفي", "مات", "ولد", "دفن", "سمع", "قتل", "اقام", "استشهد", "مولده", "وفاته"])
 # Places whose own first letter is ب, so that in سمع بدمشق وبغداد the preposition is not repeated.
-_OWN_BA = frozenset(
+OWN_BA = frozenset(
     normalise(name)
     for name in """
         بغداد بغداذ بخارى بخارا بلخ بصرى بعلبك بيروت بيت بلاد بلد باب بر بحر برقة بجاية بلنسية بطليوس باجة
@@ -81,7 +81,7 @@ class NameContexts:
             if not is_place(entity.label):
                 follows_preposition = False
             elif first.startswith("وب"):
-                follows_preposition = is_listed and follows_preposition and first[1:] not in _OWN_BA
+                follows_preposition = is_listed and follows_preposition and first[1:] not in OWN_BA
             else:
                 follows_preposition = first.startswith("ب") and _follows_a_happening(prose, entity.start)
             if follows_preposition:

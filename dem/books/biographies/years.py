@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dem.books.biographies.words import with_conjunctions
-from dem.books.stages.dates.grammar import ABOUT, AFTER, nearest
+from dem.books.stages.dates.grammar import nearest
 from dem.books.stages.dates.verbs import (
     BIRTH,
     DEATH,
@@ -21,7 +21,7 @@ from dem.corpora.dates import SUPPLIED, Date
 from dem.corpora.meanings import PERSON, meaning_of
 from dem.corpora.passages import Entity, Passage
 
-_BORN, _DIED, _ALIVE = "born", "died", "alive"
+_BORN, _DIED = "born", "died"
 _KIN = with_conjunctions(
     """أبوه أبيه أباه والده والدته أمه ابنه ابنته بنته ولده أخوه أخيه أخاه أخته عمه خاله جده حفيده شيخه
     زوجها زوجته أبوها والدها ابنها أخوها صاحبه أستاذه والدي أخ"""
@@ -37,6 +37,7 @@ _BEFORE_A_NAME = PAUSES | normal_forms(
 )
 _COMMON = frozenset(map(word_key, ["أبو", "بن", "ابن", "عبد", "الدين", "بنت", "أم"]))
 _HEAD = 40  # words, within which the subject is named
+_LINE_OF_YEARS = 8  # words, in a line under the heading that holds only them
 _LIFETIME = range(10, 131)
 _SAME_DEATH = 12  # years between two reports of it
 
@@ -54,16 +55,13 @@ class _Report(NamedTuple):
 def life_years(entry: Sequence[Passage], subject: Sequence[Entity]) -> LifeYears:
     """`subject` are the mentions that give his name."""
     reports = list(_Life(entry, subject).reports())
-    births, deaths, alive = (
-        [one.date for one in reports if one.event == key] for key in (_BORN, _DIED, _ALIVE)
-    )
+    births = [one.date for one in reports if one.event == _BORN]
+    deaths = [one.date for one in reports if one.event == _DIED]
     born = _agreed(births)
     if born and born.basis != SUPPLIED:
         deaths = [_after_birth(date, born) for date in deaths]
         deaths = [date for date in deaths if date.year - born.year in _LIFETIME] or deaths[:1]
     died = _agreed(deaths)
-    if died is None and alive:
-        died = alive[-1]._replace(qualifier=ABOUT if alive[-1].qualifier == ABOUT else AFTER)
     if born and died and died.year - born.year not in _LIFETIME:
         born = None
     return LifeYears(born=born, died=died)
@@ -101,10 +99,11 @@ class _Life:
                 words_before += len(words)
 
     def _reports_in(self, passage: Passage, words: Words, is_head: bool) -> Iterator[_Report]:
+        is_heading = passage is self._entry[0] or (is_head and len(words) < _LINE_OF_YEARS)
         earliest = 0
         for date in passage.dates:
             first, end = words.at(date.start), words.at(date.end)
-            event = _in_heading(words, first, end) if passage is self._entry[0] else None
+            event = _in_heading(words, first, end) if is_heading else None
             if event := event or self._event(passage, words, range(first, end), earliest):
                 yield _Report(event, date)
             earliest = end
@@ -114,13 +113,13 @@ class _Life:
                 yield _Report(_DIED, named.date)
 
     def _event(self, passage: Passage, words: Words, date: range, earliest: int) -> str | None:
-        if "حيا" in (words[date.start - 1], words[date.start - 2]):
-            return _ALIVE
         verb = _verb_of(words, date, earliest)
+        if verb is None and words[words.before(date.start, PAUSES) - 1] == "رحمه":
+            return _DIED
         if verb is None or self._is_of_another(passage, words, verb):
             return None
         if words[verb] in _LIVING:
-            return _ALIVE if "الي" in words.forms[verb : date.start] and date.start - verb < 4 else None
+            return _DIED if words[verb + 1] == "الي" and words[verb + 2] == "حدود" else None
         return _BORN if words[verb] in BIRTH else _DIED if words[verb] in DEATH | _BURIED else None
 
     def _is_of_another(self, passage: Passage, words: Words, verb: int) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dem.books.stages.dates.verbs import MOVING, PREPOSITIONS, has_conjunction, is_verb
 from dem.books.stages.dates.words import PAUSES, STOP, Words
 from dem.corpora.arabic.name_units import normal_forms
+from dem.corpora.arabic.usage import OWN_BA
 from dem.corpora.meanings import PERSON, is_place, meaning_of
 from dem.corpora.passages import Entity, Passage
 
@@ -74,7 +75,8 @@ class _Clauses:
             return action._replace(preposition=words.text(before, before + 1))
         is_object = before in (verb, subject_at) or before in self._dated or before in self._named
         # After any other word, such as صاحب or أهل, the place belongs to that word and not to the verb.
-        return action if is_object or words[before + 1].startswith(("ب", "وب")) else None
+        opening = words[before + 1].removeprefix("و")
+        return action if is_object or (opening.startswith("ب") and opening not in OWN_BA) else None
 
     def _verb_before(self, first: int) -> int | None:
         for at in range(first - 1, max(-1, first - _FARTHEST), -1):

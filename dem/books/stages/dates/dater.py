@@ -31,7 +31,8 @@ class Dater:
             self._source, self._reader, self._narrative = passages[0].source, ParagraphReader(), Narrative()
         by_passage = list(self._reader.read(passages))
         paragraphs = [paragraph for own in by_passage for paragraph in own]
-        _settle_years(paragraphs)
+        _settle_years([one for one in paragraphs if not one.is_note])
+        _settle_years([one for one in paragraphs if one.is_note], are_notes=True)
         events = [
             one.year or 0 for each in paragraphs for one in each.occurrences if is_dated_event(each, one)
         ]
@@ -57,10 +58,10 @@ class Dater:
         ]
 
 
-def _settle_years(paragraphs: Sequence[Paragraph]) -> None:
+def _settle_years(paragraphs: Sequence[Paragraph], are_notes: bool = False) -> None:
     """Gives each written year its century, and leaves out those of the common era."""
     years = [one.phrase.year for paragraph in paragraphs for one in paragraph.occurrences if one.phrase.year]
-    is_modern = sum(year > LATEST_YEAR for year in years) > _MODERN * len(years)
+    is_modern = not are_notes and sum(year > LATEST_YEAR for year in years) > _MODERN * len(years)
     written = [
         (one, _year(paragraph, one))
         for paragraph in paragraphs

@@ -141,6 +141,8 @@ def _year_without_its_word(words: Words, start: int) -> list[Phrase]:
 
 def _digits_before_era(words: Words, era: int) -> list[Phrase]:
     """As in 437 هـ, or in 370 - 437 هـ, which is two."""
+    if words[era - 2] in ("ق", "القرن"):
+        return []
     if not words[era - 1].isdecimal() or not (last := _year(words, era - 1, _digits(words, era - 1))):
         return []
     dash = last.first - 1

@@ -50,7 +50,10 @@ class Narrative:
             start = max(done, words.starts[one.first])
             if year is None:
                 if one.phrase.year:  # its century is in doubt
-                    stretches.append(Stretch(start, words.ends[one.end - 1], None))
+                    opens_year = one.role == Role.ANNAL
+                    end = paragraph.end if opens_year else words.ends[one.end - 1]
+                    stretches.append(Stretch(start, end, None))
+                    self._year = None if opens_year else self._year
                 continue
             date = _date(paragraph, one, year)
             dates.append(date)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from dem.books.stages.dates.words import COMMA, DASH, Words
+from dem.books.stages.dates.words import PAUSES, Words
 from dem.corpora.arabic.name_units import normal_forms
 
 _UNITS = (
@@ -22,6 +22,7 @@ _HUNDRED = normal_forms("مائة مئة ماية مية مأة ماءة مائ�
 _TWO_HUNDRED = "مائتين مئتين مايتين ميتين ماتين مأتين مائتان مئتان مايتان مائتي مئتي مايتي"
 _A_FEW = "نيف بضع بضعة"
 _ORDINALS = ("حادي أول أولى واحد", "ثاني", "ثالث", "رابع", "خامس", "سادس", "سابع", "ثامن", "تاسع", "عاشر")
+_INTERRUPTING = PAUSES | {"يعني"}
 _TEN = normal_forms("عشر عشرة")
 
 _VALUES = {
@@ -54,8 +55,12 @@ _ORDINAL_VALUES = {
 _TWENTY = normal_forms("عشري عشرين عشرينه عشريه العشرين العشرون والعشرين والعشرون وعشرين")
 
 # OCR and copyists misplace dots, as in أريع and تمان. A longer number is known by its shape.
-_WITHOUT_DOTS = str.maketrans("تثنيئجخزش", "بببببححرس")
-_BY_SHAPE = {form.translate(_WITHOUT_DOTS): value for form, value in _VALUES.items() if len(form) > 3}
+_WITHOUT_DOTS = str.maketrans("تثنيئجخزشغ", "بببببححرسع")
+_BY_SHAPE = {
+    form.translate(_WITHOUT_DOTS): value
+    for form, value in _VALUES.items()
+    if len(form) > 3 or value in (7, 9)
+}
 _NO_NUMBERS = normal_forms("سنين سنون سنيه ثمنه يمان يماني يمانية أخذ بنتين أبي ابني ابنا ابنتي ابنتين ابنين")
 
 
@@ -90,8 +95,8 @@ def read_number(words: Words, first: int) -> Number | None:
                 break
             parts.append(value)
         at = end = at + length
-        if words[at] in (COMMA, DASH) and words[at + 1].startswith("و"):
-            at += 1
+        if words[following := words.after(at, _INTERRUPTING)].startswith("و"):
+            at = following
     return Number(value=sum(parts), end=end, and_a_few=0 in parts) if parts else None
 
 

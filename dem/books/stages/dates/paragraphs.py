@@ -169,6 +169,8 @@ def _opens_a_year(passage: Passage, words: Words, phrase: Phrase) -> bool:
     before = words.before(phrase.first, _OF_A_HEADING)
     if words[phrase.end] in ("فيها", "ففيها") and before == phrase.first - 1 and words[before] != "وفي":
         return True
+    if words[phrase.first].isdecimal() and not passage.heading_level:  # such as a life's years
+        return False
     if before >= 0 and not words[before].isdecimal() and words[before] != STOP:
         return False
     if passage.heading_level and phrase.end < _LONGEST_HEADING:

@@ -35,18 +35,21 @@ def _conjugated(stems: str) -> frozenset[str]:
 
 
 MOVING = _conjugated(_MOVING) | with_conjunctions("ملكها") | {"فملك"}
-_VERBS = MOVING | _conjugated(_OTHERS) | BIRTH | DEATH
+_OF_A_LIFE = BIRTH | DEATH
+_VERBS = MOVING | _conjugated(_OTHERS) | _OF_A_LIFE
 _LEADING = PAUSES | normal_forms(
     """في من يوم ليلة بكرة عشية سحر صبيحة أول آخر أوائل أواخر أثناء العشر الأول الأوسط الأخير الأواخر شهور
     الأحد الاثنين الثلاثاء الأربعاء الخميس الجمعة السبت"""
 )
 _OPENERS = frozenset(["", STOP, "وفي", "ففي", "ثم", "وفيها", "فيها"])
-_FARTHEST = 35  # words from a date back to its verb, which a long name may part from it
+_FARTHEST = 50  # words from a date back to its verb, which a long name may part from it
 
 
 def is_verb(words: Words, at: int) -> bool:
-    """After a preposition the same letters are a noun, as in بعد فتح."""
-    return words[at] in _VERBS and (words[at - 1] not in PREPOSITIONS or has_conjunction(words[at]))
+    """After a preposition the same letters are a noun, as in بعد فتح. Birth and death count as nouns too."""
+    form = words[at]
+    is_plain_noun = words[at - 1] in PREPOSITIONS and not has_conjunction(form) and form not in _OF_A_LIFE
+    return form in _VERBS and not is_plain_noun
 
 
 def has_conjunction(verb: str) -> bool:
