@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from flask import Blueprint
 
+from dem.app.books import tables, views
 from dem.app.experiments import views as experiments
 from dem.app.folder import Step
 
@@ -21,5 +22,6 @@ class Half(NamedTuple):
 
 
 HALVES = [
+    Half("Books", views.blueprint, tables.STEPS),
     Half("Experiments", experiments.blueprint, experiments.STEPS),
 ]

@@ -19,7 +19,7 @@ from dem.corpora.dates import Date
 from dem.corpora.passages import USER
 
 _OTHER_COLUMNS = ("source", "line", "person", "born_qualifier", "died_qualifier", "corrected", "checksums")
-_COLUMNS = {column: (column.replace("_", ""),) for column in (*EDITABLE, *_OTHER_COLUMNS)}
+COLUMNS = {column: (column.replace("_", ""),) for column in (*EDITABLE, *_OTHER_COLUMNS)}
 _CLEARS = ("none", "-")
 _LAST_YEAR = 1500  # AH
 _QUALIFIERS = {
@@ -42,18 +42,18 @@ class EditedRow:
 
 def is_table_of_biographies(path: Path) -> bool:
     """An index has no lines, and a table of mentions has their labels."""
-    columns = columns_of(path, {**_COLUMNS, "label": ("label",)})
+    columns = columns_of(path, {**COLUMNS, "label": ("label",)})
     return "checksums" in columns or ("label" not in columns and not columns.isdisjoint(["line", *YEARS]))
 
 
 def read_edited_rows(path: Path) -> list[EditedRow]:
     """Those that may correct something."""
-    rows = read_user_table(path, _COLUMNS, required=("source", "line"))
-    edited = (_edited_row(row) for row in rows if any(row.cells.values()))
+    rows = read_user_table(path, COLUMNS, required=("source", "line"))
+    edited = (edited_row(row) for row in rows if any(row.cells.values()))
     return [row for row in edited if row.cells]
 
 
-def _edited_row(row: UserRow) -> EditedRow:
+def edited_row(row: UserRow) -> EditedRow:
     line = re.fullmatch(r"(\d+)(?:[.,]0+)?", re.sub(r"[,.\s٬](?=\d{3}\b)", "", row["line"]))
     if not row["source"] or not line:
         raise row.error("it needs the source and the line of its biography, as the table gave them")

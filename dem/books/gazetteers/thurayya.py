@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -68,10 +69,13 @@ class _Point(NamedTuple):
     province: str
 
 
+def path() -> Path:
+    return data_folder() / "gazetteers" / "places.geojson"
+
+
 def features() -> list[dict[str, Any]]:
-    path = fetched(_CREDIT, _ADDRESS, _SHA256, data_folder() / "gazetteers" / "places.geojson")
-    note_input(path)
-    return json.loads(path.read_bytes())["features"]
+    note_input(fetched(_CREDIT, _ADDRESS, _SHA256, path()))
+    return json.loads(path().read_bytes())["features"]
 
 
 def load() -> Gazetteer:

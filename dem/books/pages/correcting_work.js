@@ -33,8 +33,6 @@ function change(number, changes) {
   keep(number, { ...states[number], ...changes });
 }
 
-const overlaps = (name, start, end) => name.start < end && start < name.end;
-
 // The words become one name, or none without a label. The names that they overlap go.
 function setName(number, start, end, label, replaced = null) {
   const others = states[number].names.filter((name) => name !== replaced && !overlaps(name, start, end));

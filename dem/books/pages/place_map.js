@@ -5,6 +5,7 @@ function placeMap(figure) {
   const TOO_CLOSE = 4; // pixels between dots that a hand can't tell apart
   const MOST_LABELS = 90;
   const CLOSEST = 8; // the view's least width, in the map's units
+  const AROUND_A_PLACE = 400;
   const part = (name) => figure.querySelector(`.${name}`);
   const [frame, labels, choices] = [part("frame"), part("labels"), part("choices")];
   const svg = frame.querySelector("svg");
@@ -205,10 +206,17 @@ function placeMap(figure) {
 
   figure.classList.add("live");
   new ResizeObserver(redraw).observe(svg);
-  return {
-    choose(number) {
-      for (const dot of dots) dot.link.classList.toggle("current", dot.number === number);
-      redraw();
-    },
-  };
+
+  function choose(number) {
+    for (const dot of dots) dot.link.classList.toggle("current", dot.number === number);
+    redraw();
+  }
+
+  function focusOn(number) {
+    choose(number);
+    zoom(Math.min(1, AROUND_A_PLACE / view.width), current());
+    centre(current());
+  }
+
+  return { choose, focusOn };
 }

@@ -10,7 +10,7 @@ import numpy as np
 
 LAND = Path(__file__).with_name("land.json")  # from Natural Earth: rings, each as steps east and north
 UNITS_A_DEGREE = 20
-_MARGIN = 3 * UNITS_A_DEGREE
+MARGIN = 3 * UNITS_A_DEGREE
 
 
 class MapPlace(NamedTuple):
@@ -32,7 +32,7 @@ class PlaceMap(NamedTuple):
     years: list[int]
 
 
-def place_map(places: Sequence[MapPlace], margin: float = _MARGIN) -> PlaceMap | None:
+def place_map(places: Sequence[MapPlace], margin: float = MARGIN) -> PlaceMap | None:
     """An equirectangular projection that is true at the places' middle latitude."""
     places = sorted(places, key=lambda place: -place.mentions)
     located = [place for place in places if place.latitude is not None]

@@ -48,7 +48,8 @@ function choose(mark) {
   const entry = entries[entryNumber];
   const rank = entryOfMention.slice(0, number + 1).filter((other) => other === entryNumber).length;
   const { page, year } = mark.dataset;
-  const facts = [mark.title, page && pageInWords(mark), year && `AH ${year}`, `${rank} of ${entry.dataset.count}`];
+  const life = entry.querySelector(".life")?.textContent;
+  const facts = [life, mark.title, page && pageInWords(mark), year && `in the year ${year}`, `${rank} of ${entry.dataset.count}`];
   mark.classList.add("current");
   byId("card-name").textContent = nameOf(entry);
   byId("card-facts").textContent = facts.filter(Boolean).join(" · ");

@@ -13,7 +13,7 @@ from dem.books.user_tables import NAME_COLUMNS, UserRow, read_user_table
 
 _PLAIN = ("rule", "count", "confidence", "pages", "candidates", "where", "year", "context")
 _OF_PEOPLE = ("person", "born", "died", "proposed", "same_as", "not_same_as")
-_COLUMNS = {
+COLUMNS = {
     **NAME_COLUMNS,
     "label": ("label", "type", "النوع"),
     **{
@@ -33,7 +33,7 @@ class EditedIndex:
 def read_indexes(paths: Sequence[Path], types: Sequence[str], gazetteer: Gazetteer | None) -> EditedIndex:
     edited = EditedIndex()
     for number, path in enumerate(paths):
-        rows = [row for row in read_user_table(path, _COLUMNS) if any(row.cells.values())]
+        rows = [row for row in read_user_table(path, COLUMNS) if any(row.cells.values())]
         with_more_pages = {row["name"] for row in rows if row["found_as"] == MORE_PAGES}
         of_names = []
         for row in rows:

@@ -136,6 +136,8 @@ class LocalCorrector:
             entity = entity._replace(label=row.label, person=None, confidence=1.0)
             applied = self._general.applied[text.source].get((row.label, name_key(text.heading_of(entity))))
             entity = entity._replace(identity=applied.correction.identity(row.label) if applied else None)
+        if row.is_always:
+            entity = entity._replace(confidence=1.0)
         if row.sets_year:
             self.years[entity.id] = row.year
         return entity._replace(person=row.person) if row.person else entity

@@ -1,9 +1,9 @@
-// Choosing sentences and words with a mouse or a finger.
+// Choosing cards and words with a mouse or a finger.
 
-// The sentence under the pointer, and the first and last of its words there. A type's tag stands for its name.
+// The card under the pointer, and the first and last of its words there. A type's tag stands for its name.
 function pointedAt({ clientX, clientY }) {
   const node = document.elementFromPoint(clientX, clientY);
-  const number = cards.indexOf(node?.closest(".sentence"));
+  const number = cardOf(node);
   if (number < 0 || node.closest("label, button")) return null;
   const pointed = node.matches("mark") ? [...node.children] : [node];
   const positions = pointed.map((word) => [...wordsOf(number)].indexOf(word));

@@ -1,0 +1,159 @@
+"""The index and the map of all the books."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Any
+from urllib.parse import quote
+
+from flask import redirect, request, url_for
+from werkzeug import Response
+
+from dem.app import uploads
+from dem.app.books import library, work
+from dem.app.books.log import Record
+from dem.app.books.views.common import blueprint, page, shown, start
+from dem.app.web import folder, link_to
+from dem.books.gazetteers import thurayya
+from dem.books.gazetteers.loading import load_gazetteer
+from dem.books.index.entries import IndexEntry
+from dem.books.pages.place_map import MARGIN, MapPlace, PlaceMap, place_map
+from dem.books.pages.rendering import kinds_of, parts
+from dem.books.sources.references import PageReference
+from dem.corpora.errors import DemError
+from dem.corpora.meanings import is_place
+
+_FIRST_MENTIONS = 12  # whose pages an entry of the index lists
+_MOST_ENTRIES = 100  # in one answer
+
+
+def index_entry(entry: Record) -> IndexEntry:
+    """With its first pages, each of which gives the offset of a mention."""
+    mentions = shown().mentions_of(entry["key"], _FIRST_MENTIONS)
+    places: dict[PageReference, int] = {}
+    for one in mentions:
+        place = PageReference(
+            source=str(one["book"]), volume=None, page=one["page"] or None, line=one["line"]
+        )
+        places.setdefault(place._replace(line=None) if one["page"] else place, one["start"])
+    counts = shown().all(
+        "SELECT book, count(*) AS count FROM mentions WHERE entry = ? GROUP BY book", entry["key"]
+    )
+    plain = ("name", "label", "count", "id", "latitude", "longitude", "located_by", "person", "born", "died")
+    return IndexEntry(
+        **{field: entry[field] for field in plain},
+        confidence=fmean(one["confidence"] for one in mentions),
+        spellings=dict.fromkeys(json.loads(entry["spellings"])[:8], 0),
+        places=places,
+        mentions=[],
+        candidates=tuple(json.loads(entry["candidates"])),
+        counts_by_source={str(row["book"]): row["count"] for row in counts},
+    )
+
+
+@blueprint.get("/index")
+def index() -> str:
+    """With `one`, it is for choosing an entry to compare with that."""
+    return page("index.html", one=shown().entry(request.args.get("one", "")))
+
+
+@blueprint.get("/index/rows")
+def index_rows() -> dict[str, Any]:
+    kinds = kinds_of(shown().fact("types"))
+    query = "SELECT key, label, count, name, spellings FROM entries WHERE count ORDER BY label != ?, label, sorted_as"
+    first = next((label for label, kind in kinds.items() if kind.many == "People"), "")
+    rows = shown().db.execute(query, (first,))
+    return {
+        "rows": [
+            [key, kinds[label].style, count, [name, *json.loads(spellings)]]
+            for key, label, count, name, spellings in rows
+        ]
+    }
+
+
+@blueprint.post("/index/entries")
+def index_entries() -> dict[str, str]:
+    """It changes nothing, but the keys are too many for an address."""
+    current, html = shown(), []
+    titles = {str(book["id"]): book["title"] for book in current.books().values()}
+    macros = parts(tuple(current.fact("types")))
+    for number, entry in enumerate(map(current.entry, request.form.getlist("key")[:_MOST_ENTRIES])):
+        if entry is None:
+            continue
+        address = url_for(".find_entry", key=entry["key"])
+        if one := request.args.get("one"):
+            address = url_for(
+                ".compare", one=one, other=entry["key"], mention=request.args.getlist("mention")
+            )
+        html.append(macros.entry(index_entry(entry), number, titles, _link_to_mention, address))
+    return {"html": "".join(html)}
+
+
+def _link_to_mention(source: str, start: int) -> str:
+    return url_for(".go", book=int(source), at=start)
+
+
+def map_of(
+    places: Sequence[Record], link: Callable[[Record], str], margin: float = MARGIN
+) -> PlaceMap | None:
+    """Each is an entry with its `mentions`, and perhaps its `years`."""
+    return place_map(
+        [
+            MapPlace(
+                number=number,
+                link=link(place),
+                years=place.get("years", {}),
+                **{field: place[field] for field in ("name", "mentions", "latitude", "longitude")},
+            )
+            for number, place in enumerate(places)
+        ],
+        margin,
+    )
+
+
+@blueprint.get("/map", endpoint="map")
+def whole_map() -> str:
+    current = shown()
+    labels = json.dumps(list(filter(is_place, current.fact("types"))))
+    places = current.all(
+        "SELECT key, name, count AS mentions, latitude, longitude FROM entries "
+        "WHERE count AND label IN (SELECT value FROM json_each(?))",
+        labels,
+    )
+    years: dict[str, Counter[int]] = defaultdict(Counter)
+    dated = "SELECT entry, year FROM entries CROSS JOIN mentions ON entry = key WHERE latitude IS NOT NULL AND year"
+    for key, year in current.db.execute(dated):
+        years[key][year] += 1
+    with folder().reading() as db:
+        gazetteer = library.setting(db, "places")
+    entry = url_for(".find_entry")
+    drawn = map_of(
+        [one | {"years": years[one["key"]]} for one in places], lambda one: f"{entry}?key={quote(one['key'])}"
+    )
+    return page(
+        "map.html",
+        map=drawn,
+        places=len(places),
+        credit=current.fact("credit"),
+        own=None if gazetteer == thurayya.NAME else gazetteer.rpartition("/")[2],
+    )
+
+
+@blueprint.post("/gazetteer")
+def gazetteer() -> dict[str, Any] | Response:
+    """The uploaded one, or else al-Thurayya."""
+    chosen = thurayya.NAME
+    if upload := request.files.get("files"):
+        path = uploads.save(upload, library.new_directory(folder()))
+        try:
+            load_gazetteer(path)
+        except DemError as error:
+            raise DemError(work.in_the_users_words(error, path, path.name)) from None
+        chosen = folder().relative(path)
+    with folder().writing() as db:
+        library.set_setting(db, "places", chosen)
+    if chosen == thurayya.NAME and not thurayya.path().exists():
+        job = start(work.fetch_places, "Downloading the gazetteer", link_to(".map"))
+        return redirect(url_for("jobs.page", number=job.id))
+    return {}
