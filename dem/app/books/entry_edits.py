@@ -152,7 +152,7 @@ def _typed(form: Mapping[str, str]) -> UserRow:
 
 
 def _as_one_person(own: Cells, kept: Cells) -> tuple[Cells, Cells]:
-    """Two rows of one person may not contradict each other, so the user's edits all go to the one that stays."""
+    """Two rows of one person must not disagree, so the user's edits all go to the one that stays."""
     written = Written.model_validate_json(own["found_as"])
     as_written = {"name": written.name, "born": written.born, "died": written.died, "id": None}
     moved = {

@@ -56,7 +56,7 @@ def append(db: Connection, correction: Correction) -> None:
 
 
 def undo(db: Connection, number: int | None = None) -> Correction:
-    """By default the last that stands. A later correction of the same thing builds on it, so that goes first."""
+    """By default the last that stands. A later correction of the same thing must be undone first."""
     query = "SELECT id, summary, book, start, rows FROM standing_corrections"
     if number is None:
         lines = db.execute(f"{query} ORDER BY id DESC LIMIT 1").fetchall()

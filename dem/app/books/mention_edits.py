@@ -61,7 +61,7 @@ class MentionEditor:
         return index_row(cells | {"where": self._where(mention)})
 
     def show(self, correction: Correction, old: Sequence[Record], new: Sequence[Record]) -> None:
-        """The old mentions' entries go with them, since undoing may need them after they have left the index."""
+        """With their entries, which undoing may need after those have left the index."""
         present = {entry["key"] for entry in correction.effect.after.get("entries", ())}
         for key, mention in {
             one["entry"]: one for one in (*new, *old) if one["entry"] not in present

@@ -1,4 +1,4 @@
-"""Cutting a book into the parts that the reader shows. The cuts depend on the text alone, so they never move."""
+"""Cutting a book into the parts that the reader shows. No correction moves a cut."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

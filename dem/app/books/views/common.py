@@ -91,7 +91,7 @@ def found(record: Record | None) -> Record:
 
 @blueprint.app_template_filter()
 def isolated(text: str) -> str:
-    """Each run of Arabic words keeps to itself, so that it doesn't reorder the numbers and brackets around it."""
+    """So that a run of Arabic words doesn't reorder the numbers and brackets around it."""
     return regex.sub(r"\p{Arabic}(?:[\p{Arabic}\p{M} ،؛:]*\p{Arabic}\p{M}*)?", "\u2068\\g<0>\u2069", text)
 
 

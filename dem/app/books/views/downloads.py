@@ -1,5 +1,6 @@
 """Downloading what `dem tag` writes."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from flask import abort, redirect, request, send_file, url_for
@@ -18,7 +19,7 @@ class Download(NamedTuple):
     title: str
     hint: str
     formats: tuple[str, ...]
-    options: dict[str, Any] = {}
+    options: Mapping[str, Any] = {}
 
 
 _DOWNLOADS = {
@@ -91,7 +92,10 @@ def start_download() -> Response:
     require_known("download", [what], _DOWNLOADS)
     require_known("format", [kind], _DOWNLOADS[what].formats)
     is_several = kind in ("tei", "markdown") and len(shown().books()) > 1
-    name, options = what + (".zip" if is_several else SUFFIXES[kind]), _DOWNLOADS[what].options | {"to": kind}
+    name, options = (
+        what + (".zip" if is_several else SUFFIXES[kind]),
+        {**_DOWNLOADS[what].options, "to": kind},
+    )
     start(work.write_download, f"Writing {name}", link_to(".downloads"), name=name, options=options)
     return redirect(url_for(".downloads"))
 

@@ -61,9 +61,9 @@ def index() -> str:
 @blueprint.get("/index/rows")
 def index_rows() -> dict[str, Any]:
     kinds = kinds_of(shown().fact("types"))
-    query = "SELECT key, label, count, name, spellings FROM entries WHERE count ORDER BY label != ?, label, sorted_as"
+    query = "SELECT key, label, count, name, spellings FROM entries WHERE count"
     first = next((label for label, kind in kinds.items() if kind.many == "People"), "")
-    rows = shown().db.execute(query, (first,))
+    rows = shown().db.execute(f"{query} ORDER BY label != ?, label, sorted_as", (first,))
     return {
         "rows": [
             [key, kinds[label].style, count, [name, *json.loads(spellings)]]
@@ -122,8 +122,8 @@ def whole_map() -> str:
         labels,
     )
     years: dict[str, Counter[int]] = defaultdict(Counter)
-    dated = "SELECT entry, year FROM entries CROSS JOIN mentions ON entry = key WHERE latitude IS NOT NULL AND year"
-    for key, year in current.db.execute(dated):
+    dated = "SELECT entry, year FROM entries CROSS JOIN mentions ON entry = key"
+    for key, year in current.db.execute(f"{dated} WHERE latitude IS NOT NULL AND year"):
         years[key][year] += 1
     with folder().reading() as db:
         gazetteer = library.setting(db, "places")

@@ -146,7 +146,7 @@ def check(book: int, part: int) -> dict[str, Any]:
 
 @blueprint.get("/doubtful")
 def doubtful() -> Response:
-    """The next doubtful name in all the books, or with `back` the one before. After the last comes the first."""
+    """The next in all the books, or with `back` the one before. After the last comes the first."""
     sign, order = ("<", "DESC") if "back" in request.args else (">", "ASC")
     query = f"SELECT * FROM mentions WHERE +confidence < ? {{}} ORDER BY book {order}, start {order} LIMIT 1"
     beyond = shown().one(
@@ -171,7 +171,8 @@ def card(book: int) -> dict[str, str]:
 def map_of_part(book: int, part: int) -> dict[str, str]:
     pieces = _pieces(book, part)
     places = shown().all(
-        "SELECT entries.*, count(*) AS mentions, min(start) AS first FROM mentions JOIN entries ON entry = key "
+        "SELECT entries.*, count(*) AS mentions, min(start) AS first "
+        "FROM mentions JOIN entries ON entry = key "
         "WHERE book = ? AND start >= ? AND start < ? AND latitude IS NOT NULL GROUP BY key",
         *(book, pieces[0]["start"], pieces[-1]["end"]),
     )
