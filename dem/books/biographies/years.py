@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dem.books.biographies.words import with_conjunctions
-from dem.books.stages.dates.grammar import nearest
 from dem.books.stages.dates.verbs import (
     BIRTH,
     DEATH,
@@ -15,6 +14,7 @@ from dem.books.stages.dates.verbs import (
     verb_before,
 )
 from dem.books.stages.dates.words import DASH, PAUSES, STOP, Words
+from dem.books.stages.dates.written_years import nearest
 from dem.corpora.arabic.headings import word_key
 from dem.corpora.arabic.name_units import normal_forms
 from dem.corpora.dates import SUPPLIED, Date
@@ -28,7 +28,7 @@ _KIN = with_conjunctions(
 )
 _RULERS = normal_forms("السلطان الخليفة الملك")
 # These go on with the death, as in توفي يوم الأحد ودفن يوم الاثنين سنة كذا.
-_GOING_ON = with_conjunctions("دفن دفنت صلي كان كانت قال ذكر ذكره أخبر بلغ حمل قيل حدث رأيت بقيت")
+_GOING_ON = with_conjunctions("دفن دفنت دفنه صلي كان كانت قال ذكر ذكره أخبر بلغ حمل قيل حدث رأيت بقيت")
 _BURIED = with_conjunctions("دفن دفنت")
 _LIVING = with_conjunctions("عاش عاشت بقي بقيت")
 _MARKING_TIME = with_conjunctions("بعد قبل عند لما حين يوم منذ عقب إثر")
@@ -74,11 +74,12 @@ def _after_birth(death: Date, born: Date) -> Date:
 
 
 def _agreed(dates: Sequence[Date]) -> Date | None:
-    """The first that is exact, with the years of other reports as its alternatives."""
+    """The fullest of the reports, with the years of the others as its alternatives."""
     if not dates:
         return None
-    best = next((date for date in dates if not date.qualifier), dates[0])
-    close = [date for date in dates if abs(date.year - best.year) <= _SAME_DEATH]
+    first = next((date for date in dates if not date.qualifier), dates[0])
+    close = [date for date in dates if abs(date.year - first.year) <= _SAME_DEATH]
+    best = max(close, key=lambda date: (not date.qualifier, bool(date.day), bool(date.month)))
     others = (year for date in close if not date.qualifier for year in (date.year, *date.alternatives))
     years = dict.fromkeys([best.year, *best.alternatives, *others])
     return best._replace(alternatives=tuple(years)[1:])
@@ -150,7 +151,8 @@ class _Life:
         if mention in self._subject:
             return True
         own = [key for key in map(word_key, mention.text.split()) if key not in _COMMON]
-        return not own or 2 * sum(key in self._name for key in own) > len(own)
+        has_his_kunya = word_key(mention.text.split()[0]) == word_key("أبو") and len(own) == 2
+        return not own or 2 * sum(key in self._name for key in own) + has_his_kunya > len(own)
 
 
 def _people(passage: Passage) -> list[Entity]:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from statistics import median
+from statistics import median, median_low
 from typing import NamedTuple
 
-from dem.books.stages.dates.grammar import nearest
+from dem.books.stages.dates.written_years import nearest
 
 _WINDOW = 12  # years on each side, which show what period a book has reached
 _EARLY, _LATE = 170, 300  # among years before the first, a short year is whole; after the second it never is
@@ -21,6 +21,7 @@ class Year(NamedTuple):
     part: int  # the number of its section or biography
     is_in_life: bool
     is_birth: bool
+    opens_annal: bool
     is_early: bool  # the words around it are of the first century
 
 
@@ -28,12 +29,25 @@ def with_centuries(years: Sequence[Year]) -> list[int | None]:
     """None where the text doesn't settle it."""
     settled: list[int | None] = []
     last: Year | None = None
+    annals: list[int] = []
     for number, year in enumerate(years):
-        value = year.value if year.value >= 100 else _in_step(year, settled) or _supplied(years, number, last)
+        value: int | None = year.value
+        if year.value < 100:
+            value = _next_annal(year, annals) or _in_step(year, settled) or _supplied(years, number, last)
+        if value and year.opens_annal:
+            annals.append(value)
         settled.append(value)
         if value is not None:
             last = year._replace(value=value)
     return settled
+
+
+def _next_annal(year: Year, annals: Sequence[int]) -> int | None:
+    """Or the present one. The century is that of most of the last few, since one may be misprinted."""
+    if not annals or year.is_birth or year.is_early or year.is_in_life:
+        return None
+    value = nearest(year.value, median_low(annals[-5:]))
+    return value if value - median_low(annals[-5:]) in _NEXT else None
 
 
 def _in_step(year: Year, settled: Sequence[int | None]) -> int | None:

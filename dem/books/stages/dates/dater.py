@@ -6,9 +6,9 @@ from dataclasses import replace
 from dem.books.biographies.words import with_conjunctions
 from dem.books.book import Filing
 from dem.books.stages.dates.centuries import Year, with_centuries
-from dem.books.stages.dates.grammar import LATEST_YEAR
 from dem.books.stages.dates.narrative import Narrative, Stretch, is_dated_event
 from dem.books.stages.dates.paragraphs import Occurrence, Paragraph, ParagraphReader, Role
+from dem.books.stages.dates.written_years import LATEST_YEAR
 from dem.corpora.dates import Date
 from dem.corpora.passages import Entity, Passage
 
@@ -81,6 +81,7 @@ def _year(paragraph: Paragraph, one: Occurrence) -> Year:
         part=paragraph.part,
         is_in_life=paragraph.is_in_life,
         is_birth=one.role == Role.BIRTH,
+        opens_annal=one.role == Role.ANNAL,
         is_early=phrase.says_hijri or not _OF_THE_FIRST_CENTURY.isdisjoint(around),
     )
 

@@ -59,7 +59,7 @@ class Narrative:
             dates.append(date)
             end = words.ends[max(one.end, one.phrase.end) - 1]
             if self._is_main(paragraph, one, date, coming):
-                self._move_to(date, one, first)
+                self._move_to(date, one, first, lasts=coming[:1] == [date.year])
                 stretches.append(self._main_stretch(paragraph, first)._replace(start=start))
             elif one.role == Role.EVENT and one.leads and not paragraph.is_in_life:
                 stretches.append(Stretch(start, paragraph.end, date._replace(month=None, day=None)))
@@ -130,15 +130,17 @@ class Narrative:
         )
         return bool(coming) and not resumes
 
-    def _move_to(self, date: Date, one: Occurrence, first: int) -> None:
-        """A month and a day hold only for their own sentence."""
+    def _move_to(self, date: Date, one: Occurrence, first: int, lasts: bool) -> None:
+        """A month and a day hold only for their sentence. A year `lasts` if the next date is in it too."""
         is_new = self._year is None or self._year.year != date.year
         if one.role == Role.ANNAL or is_new:
             is_next_annal = self._is_annal and self._year is not None and date.year == self._year.year + 1
             self._is_annal = one.role == Role.ANNAL or is_next_annal
         if is_new or (date.basis != EARLIER_YEAR and (one.role == Role.ANNAL or not self._is_annal)):
             self._year = date._replace(month=None, day=None)
-        self._words_left = one.phrase.end - first + (_ANNAL_HOLDS if self._is_annal else _EVENT_HOLDS)
+        self._words_left = (
+            one.phrase.end - first + (_ANNAL_HOLDS if self._is_annal or lasts else _EVENT_HOLDS)
+        )
 
 
 def is_dated_event(paragraph: Paragraph, one: Occurrence) -> bool:

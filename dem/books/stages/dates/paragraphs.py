@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from dem.books.biographies.words import with_conjunctions
-from dem.books.stages.dates.grammar import Phrase, read_phrases
+from dem.books.stages.dates.grammar import read_phrases
 from dem.books.stages.dates.numbers import read_number, value_of
 from dem.books.stages.dates.verbs import BIRTH, leads_its_clause, opens_clause, verb_before
 from dem.books.stages.dates.words import COLON, DASH, STOP, Words
+from dem.books.stages.dates.written_years import Phrase
 from dem.corpora.arabic.name_units import normal_forms
 from dem.corpora.passages import Passage
 

@@ -16,8 +16,8 @@ _MOVING = """سار وصل رحل نزل خرج دخل عاد رجع قدم تو
     انهزم صعد انحدر أصعد مضى جاء أتى بلغ اجتاز خيم برز زحف أقبل شخص قفل حج جاور سكن استقر انتهى وافى غزا حاصر
     حصر نازل فتح افتتح تسلم استولى أغار حضر زار التقى بات لحق استوطن نشأ رابط هجم انكفأ تقدم"""
 _OTHERS = """كان صار أصبح قال ذكر حدث أخبر سمع روى قرأ أخذ تفقه صحب لقي كتب أجاز درس صنف رأى سأل ولي تولى عزل
-    بعث أرسل سير جهز أنفذ وجه أمر قبض أسر نهب أحرق خرب هدم بنى خلع بويع خطب أقطع سلم استعمل استخلف استناب
-    اجتمع اتفق وقع جرى ظهر قام جعل ترك طلب قاتل هزم كسر صالح دفن صلي قتل مات توفي ولد استشهد هلك مرض عاش
+    بعث أرسل سير جهز أنفذ وجه أمر قبض أسر نهب أحرق خرب هدم خلع بويع خطب أقطع سلم استعمل استخلف استناب
+    اجتمع اتفق وقع جرى ظهر قام جعل ترك طلب قاتل هزم كسر دفن صلي قتل مات توفي ولد استشهد هلك مرض عاش
     بقي تزوج استقضى قلد أطلق اعتقل حبس جلس عمل شرع أعاد أخرج حمل نقل"""
 
 
@@ -42,6 +42,7 @@ _LEADING = PAUSES | normal_forms(
     الأحد الاثنين الثلاثاء الأربعاء الخميس الجمعة السبت"""
 )
 _OPENERS = frozenset(["", STOP, "وفي", "ففي", "ثم", "وفيها", "فيها"])
+_BEFORE_A_NAME = normal_forms("بن ابن أبو أبا بني")
 _FARTHEST = 50  # words from a date back to its verb, which a long name may part from it
 
 
@@ -49,7 +50,8 @@ def is_verb(words: Words, at: int) -> bool:
     """After a preposition the same letters are a noun, as in بعد فتح. Birth and death count as nouns too."""
     form = words[at]
     is_plain_noun = words[at - 1] in PREPOSITIONS and not has_conjunction(form) and form not in _OF_A_LIFE
-    return form in _VERBS and not is_plain_noun
+    is_in_a_name = words[at - 1] in _BEFORE_A_NAME or (form == "وسلم" and words[at - 1] == "عليه")
+    return form in _VERBS and not is_plain_noun and not is_in_a_name
 
 
 def has_conjunction(verb: str) -> bool:
