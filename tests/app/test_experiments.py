@@ -10,7 +10,6 @@ import dem
 from dem.api.command import command_record
 from dem.api.run import RunArguments
 from dem.app.experiments import runs
-from dem.app.models import list_models
 from dem.cli import cli
 from dem.cli.run import command as run_command
 from tests.support.processes import ROOT
@@ -46,7 +45,9 @@ def test_from_a_labelled_file_to_a_significance_table_that_its_command_repeats(a
     with page.expect_download() as download:
         page.locator("#tests").get_by_role("link", name="LaTeX").click()
     assert r"\begin{tabular}" in Path(download.value.path()).read_text(encoding="utf-8")
-    assert "runs/mine/model.dem" in [model.name for model in list_models(app.folder)]
+    page.get_by_role("link", name="Use its model on the books").click()
+    assert page.locator("#model select").input_value() == "runs/mine/model.dem"
+    page.go_back()
 
     monkeypatch.chdir(app.folder.root)
     words = shlex.split(page.locator(".command code").inner_text())
