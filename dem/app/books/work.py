@@ -235,4 +235,5 @@ def explain(work: Work, book: int, start: int) -> dict[str, Any]:
         ]
 
     tree = with_tree(model)
-    return {"cases": cases(model), "tree": [one for one in cases(tree) if one["path"]]}
+    paths = [one for one in cases(tree) if one["path"]]
+    return {"cases": cases(model), "tree": paths, "tree_decides": tree.ensemble is model.ensemble}

@@ -46,7 +46,7 @@ def index_entry(entry: Record) -> IndexEntry:
         confidence=fmean(one["confidence"] for one in mentions),
         spellings=dict.fromkeys(json.loads(entry["spellings"])[:8], 0),
         places=places,
-        mentions=[],
+        mentions=[one["start"] for one in mentions],
         candidates=tuple(json.loads(entry["candidates"])),
         counts_by_source={str(row["book"]): row["count"] for row in counts},
     )
