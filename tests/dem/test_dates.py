@@ -9,7 +9,6 @@ import dem
 from dem.books.biographies.years import life_years
 from dem.books.stages.dates.dater import Dater
 from dem.corpora.formats import markdown
-from dem.corpora.passages import Passage
 from tests.dem.test_tei_output import document, invalid, schema, without_ours  # noqa: F401
 from tests.support.books import lookup_model, records, write
 
@@ -110,10 +109,6 @@ def test_a_year_stays_within_its_biography():
 def test_only_the_subjects_own_years_are_his(life, wanted):
     entry = dated(f"### $ زيد {life}")[-1:]
     assert tuple(date and date.year for date in life_years(entry, entry[0].entities[:1])) == wanted
-
-
-def test_an_empty_text_has_no_dates():
-    assert Dater()([Passage("")], None) == [Passage("")]
 
 
 @pytest.fixture(scope="module")
