@@ -57,8 +57,11 @@ def pieces(words: Sequence[str], count: int, size: int) -> list[str]:
 
 
 def milliseconds(calls: Sequence[Callable], texts: Sequence[str]) -> list[float]:
-    """The median for each. They take turns, on texts that they are given once."""
-    times = [[timeit.timeit(partial(call, text), number=1) for call in calls] for text in texts]
+    """The median CPU time of each. They take turns, on texts that they are given once."""
+    times = [
+        [timeit.timeit(partial(call, text), timer=time.process_time, number=1) for call in calls]
+        for text in texts
+    ]
     return [1000 * statistics.median(own) for own in zip(*times, strict=True)]
 
 

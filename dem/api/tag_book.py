@@ -12,6 +12,7 @@ from dem.books.biographies.network import TeachingNetwork, teaching_network
 from dem.books.book import Book
 from dem.books.index.entries import Index, IndexEntry
 from dem.books.index.network import Network, network_of, node_types
+from dem.books.library import suits_whole_books, write_whole_books
 from dem.books.people.person import Person
 from dem.books.pipeline import File, Pipeline
 from dem.books.sources.files import find_sources, reading_notes, rereadable
@@ -249,8 +250,13 @@ def tag_book(
     with guarding(opened.inputs), ExitStack() as stack:
         if output and output.kind == "tei":
             sources = [stack.enter_context(rereadable(source)) for source in sources]
-        tagged = tagged_passages(opened, sources, Workers(jobs, threads, scheduler), device, progress)
-        books = pipeline.books(stack.enter_context(closing(tagged)))
-        kept = None if output else [book.in_memory() for book in books]
-        losses = output.write(books, pipeline, model_name) if output else []
+        workers = Workers(jobs, threads, scheduler)
+        if output and suits_whole_books(opened, workers, pipeline, output):
+            kept = None
+            losses = write_whole_books(opened, model_name, workers, device, pipeline, output, progress)
+        else:
+            tagged = tagged_passages(opened, sources, workers, device, progress)
+            books = pipeline.books(stack.enter_context(closing(tagged)))
+            kept = None if output else [book.in_memory() for book in books]
+            losses = output.write(books, pipeline, model_name) if output else []
     return TaggedBook(kept, pipeline, [*notes, *reading_notes(sources), *pipeline.notes(), *losses])

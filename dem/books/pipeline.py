@@ -47,8 +47,8 @@ class Pipeline:
         of_biographies = [file for file in names if is_table_of_biographies(Path(file))]
         self.biography_corrections = BiographyCorrections(list(map(Path, of_biographies)))
         names = [file for file in names if file not in of_biographies]
-        self._mapping, self._min_confidence = mapping or {}, min_confidence
-        renamed = dict.fromkeys(self._mapping.get(label, label) for label in types)
+        self.mapping, self.min_confidence = mapping or {}, min_confidence
+        renamed = dict.fromkeys(self.mapping.get(label, label) for label in types)
         types = [label for label in renamed if label != OUTSIDE]
         self.gazetteer = None if places is None else load_gazetteer(places)
         edited = read_indexes(list(map(Path, names)), types, self.gazetteer)
@@ -102,10 +102,10 @@ class Pipeline:
         return book
 
     def _chosen(self, passage: Passage) -> Passage:
-        if not self._mapping and not self._min_confidence:
+        if not self.mapping and not self.min_confidence:
             return passage
-        sure = (entity for entity in passage.entities if (entity.confidence or 0) >= self._min_confidence)
-        return relabelled(passage.with_entities(sure), self._mapping)
+        sure = (entity for entity in passage.entities if (entity.confidence or 0) >= self.min_confidence)
+        return relabelled(passage.with_entities(sure), self.mapping)
 
     def _counted(self, passages: Iterable[Passage]) -> Iterator[Passage]:
         for passage in passages:

@@ -15,6 +15,7 @@ from dem.corpora.files import cache_folder, final_path
 _ENTRY_NAMES = {
     "predictions": r"[0-9a-f]{64}\.zip",
     "learners": r"[0-9a-f]{64}\.zip",
+    "unfinished": r"[0-9a-f]{64}\.zip",
     "encodings": r"[0-9a-f]{2}/[0-9a-f]{32}",
     "checkpoints": r"[0-9a-f]{64}\.pt",
     "compiled": r"\w+_[0-9a-f]{40}/[^/]+\.nb[ci]",

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from dem.corpora.grouping import grouped
 from dem.corpora.model import Corpus, Sentence
-from dem.experiments.execution.cache import read_entry, write_entry
 from dem.experiments.execution.fingerprint import component_version
 from dem.learners.base import Tagger, predict_checked
+from dem.learners.cache import read_entry, write_entry
 from dem.learners.plain import digest
 from dem.learners.prediction import Prediction
 from dem.learners.workers.pool import Progress

@@ -11,8 +11,8 @@ from dem.corpora import store
 from dem.corpora.errors import DemError
 from dem.corpora.loading import Role, load_corpus
 from dem.corpora.model import Corpus
-from dem.experiments.execution.cache import read_entry, write_entry
 from dem.learners.base import Tagger
+from dem.learners.cache import read_entry, write_entry
 from dem.learners.plain import digest
 from dem.learners.prediction import Prediction
 from dem.learners.scores import tally

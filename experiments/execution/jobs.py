@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from dem.corpora.model import Corpus
-from dem.experiments.execution.cache import read_entry, write_entry
 from dem.experiments.execution.encoding import encode_ahead
 from dem.experiments.execution.fingerprint import digest, fingerprint
 from dem.experiments.execution.shipped_files import packed, unpacked
 from dem.learners.base import Learner, predict_checked
+from dem.learners.cache import read_entry, write_entry
 from dem.learners.plain import is_plain, to_plain
 from dem.learners.prediction import Prediction
 from dem.learners.version import code_version

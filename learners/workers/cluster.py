@@ -5,7 +5,8 @@ arguments died with a worker can't be run again.
 """
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
@@ -15,7 +16,7 @@ from dem.learners.version import package_version
 
 try:
     import cloudpickle
-    from distributed import Client, KilledWorker, as_completed
+    from distributed import Client, Future, KilledWorker, as_completed
     from distributed.client import FutureCancelledError
 except ImportError:
     raise DemError(
@@ -25,6 +26,7 @@ except ImportError:
 T = TypeVar("T")
 _CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 10, 120
 _TASKS_A_THREAD = 2  # sent ahead; more would only fill the scheduler's memory
+_TASKS_A_THREAD_IN_ORDER = 6  # more, since a long task holds back the results of those after it
 
 
 @contextmanager
@@ -38,17 +40,32 @@ def _connected(address: str) -> Iterator[Client]:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise DemError(f"The scheduler at {address} has no workers.") from None
-        yield client
+        warnings.filterwarnings("ignore", "Sending large graph")
+        try:
+            yield client
+        except (KilledWorker, FutureCancelledError) as error:
+            raise DemError(f"The cluster could not finish the work: {error}") from None
 
 
-def _run(version: str, call: bytes) -> Any:
+def _submit(client: Client, function: Callable[..., Any], task: tuple, *shared: Future) -> Future:
+    # As bytes, so that Dask doesn't search a whole corpus for its own objects.
+    return client.submit(
+        _run, package_version("*.py"), cloudpickle.dumps((function, task)), *shared, pure=False
+    )
+
+
+def _threads(client: Client) -> int:
+    return max(1, sum(client.nthreads().values()))
+
+
+def _run(version: str, call: bytes, *shared: bytes) -> Any:
     if version != package_version("*.py"):
         raise DemError("A worker has another version of dem-ner than this machine. Install the same on all.")
     try:
         function, task = cloudpickle.loads(call)
     except ImportError as error:
         raise DemError(f"A worker lacks the module {error.name}. Install it on all of them.") from None
-    return function(*task)
+    return function(*shared, *task)
 
 
 def each_on_cluster(
@@ -60,20 +77,31 @@ def each_on_cluster(
         indices: dict[Any, int] = {}
 
         def send_more() -> None:
-            room = _TASKS_A_THREAD * max(1, sum(client.nthreads().values())) - len(indices)
+            room = _TASKS_A_THREAD * _threads(client) - len(indices)
             for index, task in islice(waiting, max(room, 0)):
-                # As bytes, so that Dask doesn't search a whole corpus for its own objects.
-                future = client.submit(
-                    _run, package_version("*.py"), cloudpickle.dumps((function, task)), pure=False
-                )
+                future = _submit(client, function, task)
                 indices[future.key] = index
                 running.add(future)
 
-        warnings.filterwarnings("ignore", "Sending large graph")
-        try:
+        send_more()
+        for future in running:
+            yield indices.pop(future.key), future.result()
             send_more()
-            for future in running:
-                yield indices.pop(future.key), future.result()
-                send_more()
-        except (KilledWorker, FutureCancelledError) as error:
-            raise DemError(f"The cluster could not finish the work: {error}") from None
+
+
+def in_order_on_cluster(
+    address: str, function: Callable[..., T], shared: bytes, tasks: Iterable[tuple]
+) -> Iterator[T]:
+    """Yield `function(shared, *task)` for each task."""
+    with _connected(address) as client:
+        # As a task and not scattered, so that the scheduler can make it again if its workers are lost.
+        sent_once = client.submit(bytes, shared, pure=False)
+        running = deque[Future]()
+        for task in tasks:
+            running.append(_submit(client, function, task, sent_once))
+            while len(running) > _TASKS_A_THREAD_IN_ORDER * _threads(client) or (
+                running and running[0].done()
+            ):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

@@ -12,9 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dem
-from dem.books import tagging
+from dem.books import dispatching, tagging
 from dem.books.sources import files as sources
 from dem.corpora import paragraphs
+from dem.learners.workers.pool import Workers
 from dem.models import finding
 from tests.support.books import BOOK, content, lookup_model, records, write
 
@@ -246,6 +247,34 @@ def test_ctrl_c_leaves_no_output(tag, tmp_path, monkeypatch):
     before = set(tmp_path.rglob("*"))
     tag("book", "--out", "new.html", fails=True)
     assert set(tmp_path.rglob("*")) == before
+
+
+def test_an_interrupted_folder_goes_on_from_the_cache(tag, tmp_path, monkeypatch):
+    monkeypatch.setenv("DEM_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(dispatching, "_LONG_WORK", 0)
+    monkeypatch.setattr(tagging, "GROUP_WORDS", 1)
+    for name in "abc":
+        write(tmp_path / "in" / name, BOOK)
+    whole, tagged = tag("in", "--jobs", 1).stdout, []
+
+    def interrupted_once(model, group):
+        tagged.append(group[0][0].source)
+        if len(tagged) == 3:
+            raise KeyboardInterrupt
+        return finding.find(model, group)
+
+    monkeypatch.setattr(tagging, "find", interrupted_once)
+    tag("in", "--jobs", 1, fails=True)
+    assert tag("in", "--jobs", 1).stdout == whole and tagged == ["a", "b", "c", "c"]
+    assert not list((tmp_path / "cache").rglob("*.zip"))
+
+
+def test_arabic_tags_a_long_text_on_all_the_cores():
+    arabic = dem.load("arabic")
+    jobs = [
+        dispatching.Dispatcher.of(arabic, Workers(), "auto", size).workers.jobs for size in (10**5, 10**7)
+    ]
+    assert jobs == [1, None]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A real Dask scheduler and two worker processes on loopback, each with its own data and cache folders."""
 
 import os
+import re
 import signal
 import socket
 import sys
@@ -10,6 +11,9 @@ import pytest
 from distributed import Client
 
 import dem
+from dem.books import library
+from dem.books.sources.files import BookFile
+from tests.support.books import BOOK, lookup_model, write
 from tests.support.processes import DEM, GATED, start, wait_for
 
 DASK = [sys.executable, "-m", "dask"]
@@ -87,6 +91,24 @@ def test_many_files_are_tagged_as_they_are_here(on_both, command):
     on_both("tag", "m.dem", "books")
     assert all(same(f"{index}.txt.jsonl") for index in range(3))
     assert b"PERS" in Path("there/0.txt.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("options", [["--to", "csv", "--map", "LOC=O"], ["--to", "tei"], ["--out", "-"]])
+def test_workers_read_and_write_the_books_of_a_library(cluster, command, tmp_path, monkeypatch, options):
+    monkeypatch.setattr(library, "_BYTES_A_TASK", 2 * len(BOOK))
+    for index in range(8):
+        write(
+            tmp_path / "books" / f"shelf{index % 2}" / f"{index}.txt",
+            BOOK if index % 3 else "زيد بمكة " * index,
+        )
+    model, results = lookup_model(tmp_path), []
+    for out, where in (("here", []), ("there", ["--scheduler", cluster[0]])):
+        target = [] if "--out" in options else ["--out", out]
+        result = command("tag", model, "books", *options, *target, *where)
+        written = {file.relative_to(out): file.read_bytes() for file in Path(out).rglob("*.*")}
+        results.append((written, result.stdout, re.findall("Found .*", result.stderr)))
+        monkeypatch.setattr(BookFile, "passages", None)  # from here on, only the workers can read
+    assert results[0] == results[1] and (len(written) == 8 or "PERS" in result.stdout)
 
 
 def test_a_run_survives_a_worker_killed_midway(cluster, command, tmp_path):

@@ -1,8 +1,8 @@
 """Writing tagged books, or their index, in any format: to one file, or to a folder with a file for each."""
 
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -80,9 +80,10 @@ class Output:
         if self.kind in _ONE_BOOK_FORMATS and len(self.files) > 1 and not is_folder:
             name = _ONE_BOOK_FORMATS[self.kind]
             raise DemError(f"{name} is written one file a book. Name a folder: {option('out', 'tagged/')}")
-        self._targets = _targets(self.files, Path(self.out), self.kind) if is_folder else []
-        for target in self._targets if is_folder else (self._path,):
+        self.targets = _targets(self.files, Path(self.out), self.kind) if is_folder else []
+        for target in self.targets if is_folder else (self._path,):
             check_output(target, self.kind, self.force)
+        self.losses = Losses()
 
     def _check_contents(self) -> None:
         if self.index and self.biographies:
@@ -104,27 +105,53 @@ class Output:
 
     def write(self, books: Iterable[Book], pipeline: Pipeline, model_name: str = "dem") -> list[str]:
         """No file appears until all are written. Returns notes on what the format couldn't hold."""
-        losses, folder = Losses(), self._path
+        self.losses = Losses()
         self._notes: list[str] = []
         if self.kind == "geojson":
             require_locations(pipeline)
         if self.biographies or self.by in (BY_TEACHING, BY_MENTION):
             require_people(pipeline)
-        if folder and self._targets:
-            with ExitStack() as drafts:
-                new_folder = None if folder.exists() else drafts.enter_context(atomic(folder))
-                for book, target in zip(books, self._targets, strict=True):
-                    if new_folder:
-                        draft = new_folder / target.relative_to(folder)
-                    else:
-                        draft = drafts.enter_context(atomic(target))
-                    draft.parent.mkdir(parents=True, exist_ok=True)
+        if self.targets:
+            with self._drafts() as drafts:
+                for book, draft in zip(books, drafts, strict=True):
                     with draft.open("wb") as file:
-                        self._write([book], pipeline, model_name, file, losses)
+                        self._write([book], pipeline, model_name, file, self.losses)
         else:
             with opened(self._path) as file:
-                self._write(books, pipeline, model_name, file, losses)
-        return [*self._notes, *loss_notes(losses)]
+                self._write(books, pipeline, model_name, file, self.losses)
+        return [*self._notes, *loss_notes(self.losses)]
+
+    @property
+    def is_book_by_book(self) -> bool:
+        """Whether it is one file a book, or just such files one after another."""
+        return bool(self.targets) or (self.kind == "jsonl" and not self.index and not self.biographies)
+
+    def write_contents(self, contents: Iterable[bytes]) -> list[str]:
+        """As `write`, from each book's output, which was made elsewhere."""
+        if self.targets:
+            with self._drafts() as drafts:
+                for content, draft in zip(contents, drafts, strict=True):
+                    draft.write_bytes(content)
+        else:
+            with opened(self._path) as file:
+                file.writelines(contents)
+        return list(loss_notes(self.losses))
+
+    @contextmanager
+    def _drafts(self) -> Iterator[Iterator[Path]]:
+        """One for each target. They all take their places at the end."""
+        folder = Path(self.out)
+        with ExitStack() as stack:
+            new_folder = None if folder.exists() else stack.enter_context(atomic(folder))
+
+            def draft_of(target: Path) -> Path:
+                if not new_folder:
+                    return stack.enter_context(atomic(target))
+                draft = new_folder / target.relative_to(folder)
+                draft.parent.mkdir(parents=True, exist_ok=True)
+                return draft
+
+            yield map(draft_of, self.targets)
 
     def _write(
         self, books: Iterable[Book], pipeline: Pipeline, model_name: str, file: IO[bytes], losses: Losses

@@ -1,6 +1,7 @@
 """Results stored under the digest of what made them. Any number of runs may share the folder."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,17 @@ def read_entry(kind: str, key: str | None) -> dict[str, Any] | None:
         return None
 
 
-def write_entry(kind: str, key: str | None, content: Mapping[str, Any]) -> None:
+def write_entry(kind: str, key: str | None, content: Mapping[str, Any], compress: bool = True) -> None:
     try:
         if key:
-            write_archive(_path(kind, key), "cache", content)
+            write_archive(_path(kind, key), "cache", content, compress)
     except OSError as error:
         raise DemError(
             f"Could not write to the cache, {cache_folder()}: {error.strerror}. "
             "`dem cache --clear` frees its space, and DEM_CACHE names another folder."
         ) from None
+
+
+def remove_entry(kind: str, key: str) -> None:
+    with suppress(OSError):
+        _path(kind, key).unlink()
