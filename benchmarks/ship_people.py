@@ -11,44 +11,36 @@ from scipy.optimize import minimize
 
 from benchmarks.labelled_books import books, labels
 from dem.books.biographies.reading import find_biographies
+from dem.books.people.choice import SHAPES, WEIGHTS_FILE, Chooser, shape_of
+from dem.books.people.following import Follower
 from dem.books.people.mentions import mentions_of
-from dem.books.people.within import SHAPES, WEIGHTS_FILE, BookLinker, shape_of
+from dem.books.people.within import chains_of, rarity_in
 
 SHARED_PENALTY, SHAPE_PENALTY = 0.1, 1.5
 
 
-class Recorder(BookLinker):
-    """It keeps each labelled choice. Without weights it chooses as the labels do."""
+class Recorder(Chooser):
+    """It keeps each labelled choice in `cases`. Without weights it chooses as the labels do."""
 
-    def __init__(self, mentions, weights, gold):
-        super().__init__("", mentions, weights)
-        self.gold, self.cases = gold, []
+    def __init__(self, weights, stretch, cases):
+        super().__init__(weights)
+        self.gold, self.cases = {start: person for start, _, person in stretch["mentions"]}, cases
 
-    def person_of(self, chain):
-        people = Counter(self.gold[one.offset] for one in chain.mentions if one.offset in self.gold)
+    def person_of(self, mentions):
+        people = Counter(self.gold[one.offset] for one in mentions if one.offset in self.gold)
         return people.most_common(1)[0][0] if people else None
 
-    def choose(self, position, candidates):
-        person = self.gold.get(self.mentions[position].offset)
-        people = {chain: self.person_of(chain) for chain in candidates} if person is not None else {}
+    def choose(self, name, mentions, candidates):
+        person = self.person_of(mentions)
+        people = {} if person is None else {chain: self.person_of(chain.mentions) for chain in candidates}
         known = [chain for chain in people if people[chain] is not None]
         if known:
-            shape = SHAPES.index(shape_of(self.mentions[position].name))
-            self.cases.append((shape, [candidates[c] for c in known], [people[c] == person for c in known]))
+            rows, is_right = [candidates[one] for one in known], [people[one] == person for one in known]
+            self.cases.append((SHAPES.index(shape_of(name)), rows, is_right))
         if self.weights:
-            return super().choose(position, candidates)
+            return super().choose(name, mentions, candidates)
         right = [chain for chain in known if people[chain] == person]
         return (right[0], 1) if right else (None, 0)
-
-
-def cases_of(stretch, mentions, weights):
-    gold = {start: person for start, _, person in stretch["mentions"]}
-    recorder = Recorder(mentions, weights, gold)
-    first, last = min(gold), max(gold)
-    for position, mention in enumerate(mentions):
-        if first <= mention.offset <= last:
-            recorder.take(position)
-    return recorder.cases
 
 
 def fitted(cases):
@@ -82,16 +74,26 @@ def mentions_in(file):
 
 
 def train(stretches, mentions):
-    """The second round adds the situations that the first round's own mistakes lead to."""
-    cases, weights = [], {}
+    """Each step has a second round, which adds the situations that its own mistakes lead to."""
+    cases, following = [], {}
     for _ in range(2):
-        cases += [case for one in stretches for case in cases_of(one, mentions[one["file"]], weights)]
-        weights = fitted(cases)
-    return weights
+        for stretch in stretches:
+            own, first, last = mentions[stretch["file"]], stretch["mentions"][0], stretch["mentions"][-1]
+            follower = Follower("", own, rarity_in(own), Recorder(following, stretch, cases))
+            for mention in own:
+                if first[0] <= mention.offset <= last[0]:
+                    follower.take(mention)
+        following = fitted(cases)
+    cases, joining = [], {}
+    for _ in range(2):
+        for stretch in stretches:
+            choosers = {"mentions": Chooser(following), "chains": Recorder(joining, stretch, cases)}
+            chains_of("", mentions[stretch["file"]], choosers)
+        joining = fitted(cases)
+    return {"mentions": following, "chains": joining}
 
 
 if __name__ == "__main__":
     dev = labels("who_is_who", "dev")
     shipped = train(dev, {file: mentions_in(file) for file in dict.fromkeys(one["file"] for one in dev)})
-    lines = [f" {json.dumps(shape)}: {json.dumps(own)}" for shape, own in shipped.items()]
-    WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    WEIGHTS_FILE.write_text(json.dumps(shipped).replace("], ", "],\n") + "\n")

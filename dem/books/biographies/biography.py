@@ -49,7 +49,7 @@ class Biography:
     mentions: tuple[Entity, ...] = field(default=(), repr=False)  # all that it has
     corrected: tuple[str, ...] = ()  # the columns of its row that the user has set
 
-    def with_people(self, person: str | None, mentions: Mapping[str | None, Entity]) -> Self:
+    def with_people(self, person: str, mentions: Mapping[str | None, Entity]) -> Self:
         """`mentions` are the book's, by their ids, once each has its person."""
 
         def linked(relations: tuple[Relation, ...]) -> tuple[Relation, ...]:

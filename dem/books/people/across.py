@@ -1,109 +1,100 @@
 """Who is who across books, and between distant parts of one: the fullest profiles first, then the rest."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 from math import exp, log
 
+from dem.books.people.blocks import Blocks
 from dem.books.people.comparison import Comparer
-from dem.books.people.names import Name
 from dem.books.people.profiles import Profile
 
 SURE, WORTH_PROPOSING = 0.75, 0.15
 
-_BLOCK = 30  # profiles that share two parts. Beyond that the parts are too common to find anyone by
-_WELL_KNOWN = 8  # mentions, which get a profile into a full block
 _PROPOSALS = 3  # for one profile
-_NEGLIGIBLE = log(0.02)  # odds
+_HOPELESS = -5.5  # log odds by names and years, which associates seldom make up for
+_NEGLIGIBLE = 0.02  # odds
 _FEWEST = 3000  # people of whom a name could be one, however few the books name
-
-_Key = str | tuple[str, ...]
 
 
 @dataclass
 class Linked:
     people: list[Profile] = field(default_factory=list)
-    proposals: list[tuple[Profile, Profile, str]] = field(default_factory=list)  # with the evidence
+    proposals: list[tuple[Profile, Profile]] = field(default_factory=list)
 
 
 def link_profiles(profiles: Sequence[Profile], comparer: Comparer) -> Linked:
-    linked, blocks = Linked(), _Blocks()
-    against = log(_FEWEST + len(profiles) / 2)
-    for profile in sorted(profiles, key=fullness, reverse=True):
-        odds = {}
-        for other in blocks.candidates(profile):
-            weight = comparer.weight(profile, other, against + _NEGLIGIBLE)
-            if weight is not None and not profile.refuses(other):
-                odds[other] = exp(weight - against)
-        total = 1 + sum(odds.values())
-        ranked = sorted(odds, key=odds.__getitem__, reverse=True)
-        if ranked and odds[ranked[0]] / total >= SURE and _may_join(profile, ranked[0]):
-            person = ranked[0]
-            person.absorb(profile)
-            blocks.add(person, profile)
-            continue
-        for other in ranked[:_PROPOSALS]:
+    linker = _Linker(comparer, against=log(_FEWEST + len(profiles) / 2))
+    in_order = sorted(profiles, key=fullness, reverse=True)
+    linker.link_biographies([profile for profile in in_order if profile.biographies])
+    linker.link_others([profile for profile in in_order if not profile.biographies])
+    return linker.linked
+
+
+class _Linker:
+    """`against` is the log odds against any two profiles' being one person."""
+
+    def __init__(self, comparer: Comparer, against: float) -> None:
+        self.linked = Linked()
+        self._comparer, self._against = comparer, against
+
+    def link_biographies(self, profiles: Sequence[Profile]) -> None:
+        """The best matched go first, since a poor match must not take a man's one entry in a book."""
+        blocks, best = Blocks(), dict.fromkeys(profiles, 0.0)
+        matches: dict[Profile, list[Profile]] = defaultdict(list)
+        for profile in profiles:
+            for other, odds in self._odds(profile, blocks.candidates(profile)).items():
+                matches[profile].append(other)
+                matches[other].append(profile)
+                if profile.biographies.keys().isdisjoint(other.biographies):
+                    best[profile], best[other] = max(best[profile], odds), max(best[other], odds)
+            blocks.add(profile, profile)
+        person_of: dict[Profile, Profile] = {}
+        for profile in sorted(profiles, key=best.__getitem__, reverse=True):
+            candidates = dict.fromkeys(person_of[other] for other in matches[profile] if other in person_of)
+            person_of[profile] = self._link(profile, candidates)
+
+    def link_others(self, profiles: Sequence[Profile]) -> None:
+        blocks = Blocks()
+        for person in sorted(self.linked.people, key=fullness, reverse=True):
+            blocks.add(person, person)
+        for profile in profiles:
+            blocks.add(self._link(profile, blocks.candidates(profile)), profile)
+
+    def _link(self, profile: Profile, candidates: Iterable[Profile]) -> Profile:
+        """Returns the person that it is now part of."""
+        odds = self._odds(profile, candidates)
+        free = [other for other in odds if profile.biographies.keys().isdisjoint(other.biographies)]
+        total = 1 + sum(odds[other] for other in free)
+        best = max(free, key=odds.__getitem__, default=None)
+        if best and odds[best] / total >= SURE and not _were_apart(profile, best):
+            best.absorb(profile)
+            return best
+        for other in nlargest(_PROPOSALS, odds, key=odds.__getitem__):
             if odds[other] / total >= WORTH_PROPOSING:
-                linked.proposals.append((profile, other, comparer.evidence(profile, other)))
-        linked.people.append(profile)
-        blocks.add(profile, profile)
-    return linked
+                self.linked.proposals.append((profile, other))
+        self.linked.people.append(profile)
+        return profile
+
+    def _odds(self, profile: Profile, candidates: Iterable[Profile]) -> dict[Profile, float]:
+        """That it is each candidate rather than someone new."""
+        odds = {}
+        for other in candidates:
+            weight = self._comparer.weight(profile, other, self._against + _HOPELESS)
+            if (
+                weight is not None
+                and exp(weight - self._against) > _NEGLIGIBLE
+                and not profile.refuses(other)
+            ):
+                odds[other] = exp(weight - self._against)
+        return odds
 
 
 def fullness(profile: Profile) -> tuple[bool, int, int]:
     return bool(profile.biographies), len(profile.name.parts), profile.count
 
 
-def _may_join(one: Profile, other: Profile) -> bool:
-    """A dictionary has one entry for a man, and those whom an earlier index had apart stay apart."""
-    if not one.biographies.keys().isdisjoint(other.biographies):
-        return False
-    return not any(first.index == second.index for first in one.rows for second in other.rows)
-
-
-class _Blocks:
-    """Only profiles that share a spelling, or two parts, are compared. So the work grows with the books."""
-
-    def __init__(self) -> None:
-        self._blocks: dict[_Key, list[Profile]] = defaultdict(list)
-        self._well_known: dict[_Key, list[Profile]] = defaultdict(list)
-
-    def add(self, person: Profile, new: Profile) -> None:
-        for key in _keys(new):
-            if len(self._blocks[key]) <= _BLOCK and person not in self._blocks[key]:
-                self._blocks[key].append(person)
-        if person.count >= _WELL_KNOWN and (person is new or new.count >= person.count - _WELL_KNOWN):
-            for key in _keys(person):
-                if len(self._well_known[key]) < _BLOCK and person not in self._well_known[key]:
-                    self._well_known[key].append(person)
-
-    def candidates(self, profile: Profile) -> dict[Profile, None]:
-        name, found = profile.name, {}
-        keys: list[_Key] = [*_pairs(name), *((form,) for form in sorted(profile.forms))]
-        if not name.ism and not name.kunyas:
-            keys += _singles(name)
-        for key in keys:
-            block = self._blocks.get(key, ())
-            found.update(dict.fromkeys(block if len(block) <= _BLOCK else self._well_known.get(key, ())))
-        return found
-
-
-def _keys(profile: Profile) -> list[_Key]:
-    return [*_pairs(profile.name), *_singles(profile.name), *((form,) for form in profile.forms)]
-
-
-def _pairs(name: Name) -> Iterator[tuple[str, ...]]:
-    """Of a part that a name begins with, and another."""
-    others = [*name.fathers[:4], *name.fathers[4:][-1:], *sorted(name.bynames)]
-    for first in sorted(name.kunyas | name.laqabs):
-        yield from ((first, other) for other in others)
-    if name.ism:
-        yield from ((name.ism, other) for other in (*others, *sorted(name.kunyas | name.laqabs)))
-        if len(name.fathers) > 1:
-            yield name.ism, *name.fathers[:2]
-        if name.fathers:
-            yield from ((name.ism, name.fathers[0], other) for other in sorted(name.kunyas))
-
-
-def _singles(name: Name) -> list[str]:
-    return [*name.fathers[-1:], *sorted(name.bynames | name.laqabs)]
+def _were_apart(one: Profile, other: Profile) -> bool:
+    """Those whom an earlier index had apart stay apart."""
+    return any(first.index == second.index for first in one.rows for second in other.rows)

@@ -4,11 +4,14 @@ Each weight is the logarithm of a likelihood ratio, set by hand.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from math import exp, log, pi, sqrt
 
 from dem.books.people.mentions import Mention
-from dem.books.people.names import Name, Rarity, compare_lineages, isms_differ, spelt_parts
+from dem.books.people.names import Name, Rarity, are_at_odds, compare_lineages, isms_differ, spelt_parts
 from dem.books.people.profiles import Era, Profile
+from dem.books.people.slips import Slips
+from dem.books.people.wording import Wording
 
 _CENTURIES = 400  # years over which the people of some books are spread
 _MOST_FROM_NAMES, _MOST_FROM_ASSOCIATES = 22, 9
@@ -19,22 +22,29 @@ _RARE = 5  # a part of an associate's name that is commoner than this says nothi
 class Comparer:
     """`mentions` are those of each book."""
 
-    def __init__(self, profiles: Sequence[Profile], mentions: Mapping[str, Sequence[Mention]]) -> None:
+    def __init__(
+        self, profiles: Sequence[Profile], mentions: Mapping[str, Sequence[Mention]], wording: Wording
+    ) -> None:
+        self._wording = wording
         self.rarity = Rarity(profile.name for profile in profiles)
+        self._slips = Slips((profile.name for profile in profiles if profile.biographies), self.rarity)
         self._mentions = mentions
         self._use = Rarity(mention.name for own in mentions.values() for mention in own)
         self._rare_parts: dict[str, list[str]] = {}  # by form
 
     def weight(self, one: Profile, other: Profile, least: float) -> float | None:
-        """None if it can't reach `least`. `other` is the better known."""
-        if isms_differ(one.name, other.name):
+        """None if their names and years give less than `least`. `other` is the better known."""
+        if isms_differ(one.name, other.name) or not self._slips.may_have_one_father(one.name, other.name):
             return None
         weight = self._of_names(one, other)
         if one.era and other.era:
             weight += _of_eras(one.era, other.era)
-        if weight + _MOST_FROM_ASSOCIATES < least:
+        if weight < least:
             return None
-        return weight + self._of_associates(one, other)
+        of_associates = self._of_associates(one, other)
+        if one.biographies and other.biographies:
+            return weight + min(of_associates / 2 + self._of_wording(one, other), _MOST_FROM_ASSOCIATES)
+        return weight + of_associates
 
     def evidence(self, one: Profile, other: Profile) -> str:
         shared = one.name.parts & other.name.parts
@@ -48,15 +58,19 @@ class Comparer:
 
     def _of_names(self, one: Profile, other: Profile) -> float:
         name, fuller = one.name, other.name
-        shared = name.parts & fuller.parts
         are_lives = bool(one.biographies and other.biographies)
-        weight = min(self.rarity.of(shared), _MOST_FROM_NAMES)
+        exactly = len(name.parts & fuller.parts)
+        if are_lives and one.biographies.keys() != other.biographies.keys():
+            name = self._slips.mended(name, fuller)
+        shared = name.parts & fuller.parts
+        weight = min(self.rarity.of(shared) - 3 * (len(shared) - exactly), _MOST_FROM_NAMES)
         lineages = compare_lineages(name, fuller)
         if lineages.differ:
-            weight = min(weight, 12 + 3 * lineages.agreed) - (10, 8, 3)[min(lineages.agreed, 2)]
+            weight = min(weight, 12 + 3 * lineages.agreed) - (10, 8, 4)[min(lineages.agreed, 2)]
         elif lineages.skips:  # or he is a kinsman, who shares the rare name of an ancestor
             weight = min(weight, 12 + 3 * lineages.agreed) - (3 if name.ism else 0) - (lineages.agreed < 1)
-        weight -= 3.5 * _differ(name.kunyas, fuller.kunyas) + 3 * _differ(name.laqabs, fuller.laqabs)
+            weight -= 5 * (not lineages.agreed and self.rarity.are_common(shared))
+        weight -= 3.5 * are_at_odds(name.kunyas, fuller.kunyas) + 3 * are_at_odds(name.laqabs, fuller.laqabs)
         weight -= 1.5 * (
             bool(name.bynames and fuller.bynames) and not shared & (name.bynames | fuller.bynames)
         )
@@ -65,6 +79,13 @@ class Comparer:
             weight -= 2.5 * min(len(name.parts - shared), len(fuller.parts - shared))
             weight += _of_forms(one, other, name)
         return weight
+
+    def _likeness(self, one: Profile, other: Profile) -> float:
+        pairs = product(one.biographies.values(), other.biographies.values())
+        return max((self._wording.likeness(first, second) for first, second in pairs), default=0)
+
+    def _of_wording(self, one: Profile, other: Profile) -> float:
+        return 14 * self._likeness(one, other) ** 0.5 - 3.5
 
     def _of_associates(self, one: Profile, other: Profile) -> float:
         shared = self._shared_associates(one, other)
@@ -114,10 +135,6 @@ def _around(mention: Mention, book: Sequence[Mention]) -> list[Mention]:
     return near if mention.subject is None else [*near, book[mention.subject]]
 
 
-def _differ(first: frozenset[str], second: frozenset[str]) -> bool:
-    return bool(first and second) and first.isdisjoint(second)
-
-
 def _of_forms(one: Profile, other: Profile, name: Name) -> float:
     """A well-known man is named often, in many books, and in the same way."""
     weight = 0.8 * log(other.count)
@@ -133,7 +150,7 @@ def _of_eras(first: Era, second: Era) -> float:
         return log(0.03 + _CENTURIES * _normal(gap, sqrt(first.spread**2 + second.spread**2)))
     if gap and gap % 100 == 0:  # one of them may have been given the wrong century
         return -1
-    return log(0.01 + _CENTURIES * (0.7 * (gap == 0) + 0.15 * _normal(gap, 2) + 0.1 * _normal(gap, 12)))
+    return log(0.004 + _CENTURIES * (0.7 * (gap == 0) + 0.15 * _normal(gap, 2) + 0.1 * _normal(gap, 14)))
 
 
 def _normal(gap: float, spread: float) -> float:

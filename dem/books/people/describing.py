@@ -32,10 +32,10 @@ def described(person: str, records: Records, books: Mapping[str, str]) -> Person
     """`books` are short names, by source."""
     rows = records.profile.rows if records.profile else []
     headings = Counter(mention.heading for mention in records.mentions)
-    names = Counter({biography.parts: 1 for biography in records.biographies})
+    names = Counter({biography.parts: len(records.mentions) or 1 for biography in records.biographies})
     for heading, count in headings.items():
         names[name_parts(heading)] += count
-    if headings:
+    if names:
         parts = merged_parts(names)
         name = full_name(parts, dict.fromkeys([*(one.name for one in records.biographies), *headings]))
         read: dict[str, Any] = {kind: _year(kind, records.biographies) for kind in ("born", "died")}

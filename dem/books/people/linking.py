@@ -4,17 +4,20 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 
+from dem.books.biographies.biography import Biography
 from dem.books.book import Book
 from dem.books.notes import some_of
 from dem.books.people.across import Linked, fullness, link_profiles
+from dem.books.people.choice import shipped_choosers
 from dem.books.people.comparison import Comparer
 from dem.books.people.describing import Records, described
 from dem.books.people.earlier import with_earlier_people
 from dem.books.people.mentions import Mention, mentions_of
 from dem.books.people.person import Person, Proposal
-from dem.books.people.profiles import Profile, eras_of_teaching, profile_of
+from dem.books.people.profiles import Eras, Profile, profile_of
 from dem.books.people.rows import PersonRow
-from dem.books.people.within import BookLinker, shipped_weights
+from dem.books.people.within import chains_of
+from dem.books.people.wording import Wording
 from dem.books.sources.book_names import names_for, short_names
 from dem.books.stages.correct.corrector import Corrector
 from dem.corpora.collector import collector_paused
@@ -38,13 +41,12 @@ class PeopleLinker:
     def link(self, books: Sequence[Book]) -> None:
         """The books are in memory, and have their biographies."""
         mentions = {book.file.name: list(mentions_of(book)) for book in books}
-        eras = dict(pair for book in books for one in book.biographies for pair in eras_of_teaching(one))
-        weights = shipped_weights()
+        eras = Eras(books)
         chains = [
-            chain for source, own in mentions.items() for chain in BookLinker(source, own, weights).link()
+            one for source, own in mentions.items() for one in chains_of(source, own, shipped_choosers())
         ]
         profiles = with_earlier_people([profile_of(chain, eras) for chain in chains], self._rows)
-        comparer = Comparer(profiles, mentions)
+        comparer = Comparer(profiles, mentions, Wording(books))
         linked = link_profiles(profiles, comparer)
         ids = _identifiers(linked.people)
         person_of = {one.entity.id: ids[profile] for profile in linked.people for one in profile.mentions()}
@@ -53,7 +55,7 @@ class PeopleLinker:
         records = _records(books, mentions, person_of)
         for profile, person in ids.items():
             records[person].profile, records[person].joins = profile, _joins(profile, eras, comparer)
-        named = {person for person, own in records.items() if own.mentions}
+        named = {person for person, own in records.items() if own.mentions or own.biographies}
         for person, proposal in _proposals(linked, ids, comparer):
             if {person, proposal.person} <= named and len(records[person].proposals) < _PROPOSALS:
                 records[person].proposals.append(proposal)
@@ -104,17 +106,17 @@ class PeopleLinker:
         return notes
 
 
-def _joins(person: Profile, eras: Mapping[str | None, float], comparer: Comparer) -> list[str]:
+def _joins(person: Profile, eras: Eras, comparer: Comparer) -> list[str]:
     """What each of his other books has in common with the one that says most."""
     if len(person.sources) < 2:
         return []
-    in_order = sorted(person.chains, key=lambda chain: (chain.source, chain.position))
+    in_order = sorted(person.chains, key=lambda chain: (chain.source, chain.mentions[0].position))
     by_source: dict[str, Profile] = {}
     for profile in sorted((profile_of(chain, eras) for chain in in_order), key=fullness, reverse=True):
         by_source.setdefault(profile.chains[0].source, profile)
     first, *others = by_source.values()
     return [
-        f"{one.chains[0].cited()} and {first.chains[0].cited()}: {comparer.evidence(one, first)}"
+        f"{one.chains[0].reference()} and {first.chains[0].reference()}: {comparer.evidence(one, first)}"
         for one in others
     ]
 
@@ -128,12 +130,16 @@ def _identifiers(people: Sequence[Profile]) -> dict[Profile, str]:
             ids[profile] = profile.rows[0].person
             continue
         chain = profile.chains[0]
-        identifier = f"{names_for(chain.source)[0]} {chain.anchor.offset} {chain.anchor.form}"
-        while identifier in taken or " " in identifier:
-            identifier = "p" + hashlib.sha256(identifier.encode(errors="replace")).hexdigest()[:_DIGITS]
+        identifier = _hashed(f"{names_for(chain.source)[0]} {chain.anchor.offset} {chain.anchor.form}")
+        while identifier in taken:
+            identifier = _hashed(identifier)
         taken.add(identifier)
         ids[profile] = identifier
     return ids
+
+
+def _hashed(text: str) -> str:
+    return "p" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_DIGITS]
 
 
 def _records(
@@ -144,13 +150,14 @@ def _records(
         for mention in mentions[book.file.name]:
             records[person_of[mention.entity.id]].mentions.append(mention)
         for biography in book.biographies:
-            if person := _subject(biography.subject, person_of):
-                records[person].biographies.append(biography)
+            records[_subject(biography, person_of)].biographies.append(biography)
     return records
 
 
-def _subject(mentions: Sequence[Entity], person_of: Mapping[str | None, str]) -> str | None:
-    return next((person_of[one.id] for one in mentions if one.id in person_of), None)
+def _subject(biography: Biography, person_of: Mapping[str | None, str]) -> str:
+    """He is someone even if the model has missed his name."""
+    people = (person_of[one.id] for one in biography.subject if one.id in person_of)
+    return next(people, None) or _hashed(f"{names_for(biography.source)[0]} {biography.start}")
 
 
 def _proposals(
@@ -158,14 +165,13 @@ def _proposals(
 ) -> Iterable[tuple[str, Proposal]]:
     """Each pair once in each direction. A near miss within a book counts too."""
     profile_with = {chain: profile for profile in linked.people for chain in profile.chains}
-    pairs = {frozenset([one, other]): (one, other, evidence) for one, other, evidence in linked.proposals}
+    pairs = {frozenset(pair): pair for pair in linked.proposals}
     for chain, one in profile_with.items():
-        other = profile_with[chain.may_be] if chain.may_be else one
-        if other is not one and frozenset([one, other]) not in pairs and not one.refuses(other):
-            evidence = f"{comparer.evidence(one, other)}; named before {chain.cited()}"
-            pairs[frozenset([one, other])] = one, other, evidence
-    by_size = sorted(pairs.values(), key=lambda pair: -min(pair[0].count, pair[1].count))
-    for one, other, evidence in by_size:
+        other = profile_with.get(chain.may_be or chain, one)
+        if other is not one and not one.refuses(other):
+            pairs.setdefault(frozenset([one, other]), (one, other))
+    for one, other in sorted(pairs.values(), key=lambda pair: -min(pair[0].count, pair[1].count)):
+        evidence = comparer.evidence(one, other)
         yield ids[one], Proposal(person=ids[other], evidence=evidence)
         yield ids[other], Proposal(person=ids[one], evidence=evidence)
 
@@ -182,5 +188,5 @@ def _give_people(book: Book, people: Mapping[str, Person], person_of: Mapping[st
         passage.with_entities(linked.get(one.id, one) for one in passage.entities)
         for passage in book.passages
     ]
-    book.biographies = [one.with_people(_subject(one.subject, person_of), linked) for one in book.biographies]
+    book.biographies = [one.with_people(_subject(one, person_of), linked) for one in book.biographies]
     book.people = people

@@ -18,8 +18,9 @@ from dem.corpora.passages import Entity
 # How a mention stands to the one before it.
 APART, GLOSS, RUN_ON, AFTER_TITLE, LISTED, IN_CHAIN, KIN = range(7)
 
+_GENERATION = 35  # years between the deaths of a teacher and his student
 _NEAR = 30  # characters; only the words this close before a mention are read
-_WORDS = re.compile(r"[^\W\d_]+")
+_WORDS = re.compile(r"(?:[^\W\d_]|[\u064b-\u065f\u0670])+")
 _GLOSSES = normal_forms(
     """المعروف المعروفة يعرف ويعرف الملقب ويلقب يلقب ولقبه ولقب يكنى ويكنى وكنيته كنيته واسمه اسمه
     واسمها يعني هو وهو الشهير المشهور المدعو المسمى المنعوت"""
@@ -44,6 +45,7 @@ class Mention(NamedTuple):
     biography: Biography | None  # that it is in
     is_subject: bool
     subject: int | None  # the position of that biography's subject
+    era: int | None  # the likely year of his death, if he is a teacher or a student of that subject
     link: int  # to the mention before it
     title: str  # the key of the one just before it
 
@@ -52,6 +54,7 @@ def mentions_of(book: Book) -> Iterator[Mention]:
     """The book is in memory."""
     starts = [biography.start for biography in book.biographies]
     subjects = {one.id for biography in book.biographies for one in biography.subject}
+    eras = dict(pair for biography in book.biographies for pair in _eras(biography))
     offset, position = 0, 0
     subject_of: dict[int, int] = {}  # by the start of a biography
     for number, passage in enumerate(book.passages):
@@ -83,6 +86,7 @@ def mentions_of(book: Book) -> Iterator[Mention]:
                 biography=biography,
                 is_subject=entity.id in subjects,
                 subject=subject_of.get(biography.start) if biography else None,
+                era=eras.get(entity.id),
                 link=link,
                 title=title,
             )
@@ -93,8 +97,14 @@ def mentions_of(book: Book) -> Iterator[Mention]:
 _form = lru_cache(maxsize=1 << 16)(name_key)
 
 
+def _eras(biography: Biography) -> Iterator[tuple[str | None, int]]:
+    if biography.died:
+        yield from ((one.mention.id, biography.died.year - _GENERATION) for one in biography.teachers)
+        yield from ((one.mention.id, biography.died.year + _GENERATION) for one in biography.students)
+
+
 def _link(before: str, is_near: bool, has_and: bool) -> tuple[int, str]:
-    words = list(map(normalise, _WORDS.findall(before.translate(_NO_MARKS))[-3:]))
+    words = list(map(normalise, _WORDS.findall(before)[-3:]))
     last = words[-1] if words else ""
     bare = last[1:] if last.startswith(("وال", "بال")) else last
     title = bare if bare in TITLES or bare in EPITHETS else ""
@@ -109,6 +119,3 @@ def _link(before: str, is_near: bool, has_and: bool) -> tuple[int, str]:
     if is_near and all(word in TITLES for word in words) and "." not in before:
         return AFTER_TITLE if words else RUN_ON, title
     return APART, title
-
-
-_NO_MARKS = dict.fromkeys([*range(0x64B, 0x653), 0x640, 0x670])

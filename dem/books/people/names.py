@@ -8,9 +8,13 @@ from typing import NamedTuple
 
 from dem.corpora.arabic.headings import name_key
 from dem.corpora.arabic.name_parts import NameParts, name_parts
+from dem.corpora.arabic.name_units import unit_at
+from dem.corpora.arabic.spelling import normalise
 
 # A man's own ism and kunya are marked, so that they differ from those of his fathers.
 _ISM, _KUNYA = "ism ", "kunya "
+
+_COMMON = 4.5  # a rarity
 
 # What is expected of any book, which counts as much as this many of its own names.
 _PRIOR_NAMES = 300
@@ -43,16 +47,29 @@ def part_key(part: str) -> str:
     words = part.split()
     if len(words) > 1 and words[0] in ("ابن", "بن", "الملك"):
         words = words[1:]
-    key = name_key(" ".join(words))
+    key = name_key(" ".join(words)).replace("ئ", "ي").removesuffix("ء")
     return key.removeprefix("ال") if len(key) > 4 else key
 
 
+@lru_cache(maxsize=1 << 16)
+def _split(part: str) -> tuple[str, ...]:
+    """The keys of the names in a part. It has two where a بن has dropped out, or in ألب أرسلان."""
+    words = part.split()
+    forms, keys, at = [*map(normalise, words), "", "", ""], [], 0
+    while at < len(words):
+        length = unit_at(forms, at).length
+        keys.append(part_key(" ".join(words[at : at + length])))
+        at += length
+    return tuple(keys)
+
+
 def name_of_parts(parts: NameParts) -> Name:
-    ism = _ISM + part_key(parts.ism) if parts.ism else ""
-    fathers = tuple(map(part_key, parts.fathers))
+    own, *more = _split(parts.ism) or [""]
+    ism = _ISM + own if own else ""
+    fathers = tuple(key for father in parts.fathers for key in _split(father))
     kunyas = frozenset(_KUNYA + part_key(kunya.partition(" ")[2]) for kunya in parts.kunyas)
     laqabs = frozenset(map(part_key, parts.laqabs))
-    bynames = frozenset(map(part_key, parts.nisbas + parts.known_as))
+    bynames = frozenset([*more, *map(part_key, parts.nisbas + parts.known_as)])
     all_parts = kunyas.union(laqabs, bynames, fathers, [ism] if ism else ())
     return Name(ism=ism, fathers=fathers, kunyas=kunyas, laqabs=laqabs, bynames=bynames, parts=all_parts)
 
@@ -74,13 +91,14 @@ def spelt_parts(parts: NameParts) -> dict[str, str]:
 
 
 def combined(first: Name, second: Name) -> Name:
-    """The lineage is the longer of those that begin at the man himself."""
-    if second.parts <= first.parts:
+    """The first lineage stands, unless the second goes on from it or alone begins at the man himself."""
+    if second.parts <= first.parts or isms_differ(first, second):
         return first
-    is_better = (bool(second.ism), len(second.fathers)) > (bool(first.ism), len(first.fathers))
+    goes_on = second.fathers[: len(first.fathers)] == first.fathers
+    is_better = goes_on or bool(second.ism and second.fathers and not first.ism)
     return Name(
         ism=first.ism or second.ism,
-        fathers=second.fathers if second.fathers and (is_better or not first.fathers) else first.fathers,
+        fathers=second.fathers if is_better else first.fathers,
         kunyas=first.kunyas | second.kunyas,
         laqabs=first.laqabs | second.laqabs,
         bynames=first.bynames | second.bynames,
@@ -89,7 +107,7 @@ def combined(first: Name, second: Name) -> Name:
 
 
 def isms_differ(first: Name, second: Name) -> bool:
-    return bool(first.ism and second.ism) and first.ism not in second.parts and second.ism not in first.parts
+    return first.ism != second.ism and bool(first.ism and second.ism)
 
 
 class Lineages(NamedTuple):
@@ -129,8 +147,59 @@ class Rarity(dict[str, float]):
         self[part] = -math.log(share)
         return self[part]
 
+    def rarest(self, name: Name) -> list[str]:
+        """Its parts, the rarest first."""
+        return sorted(sorted(name.parts), key=self.__getitem__, reverse=True)
+
+    def are_common(self, parts: Iterable[str]) -> bool:
+        """Nobody goes by a distant ancestor's name if it is such as عمر."""
+        return all(self[part] < _COMMON for part in parts)
+
     def of(self, parts: Iterable[str]) -> float:
         return sum(map(self.__getitem__, parts))
+
+
+def agreement(name: Name, other: Name, rarity: Rarity, is_expected: bool = False) -> list[float] | None:
+    """Features, of which the first is the rarity of what they share. None if they can't be one man's names.
+
+    Unless the context makes him expected, one common part of a longer name is not worth weighing.
+    """
+    if isms_differ(name, other):
+        return None
+    shared = name.parts & other.parts
+    shared_rarity = rarity.of(shared)
+    if len(shared) == 1 < len(name.parts) and len(other.parts) > 1 and shared_rarity < 4 and not is_expected:
+        return None
+    agreed, skips, differ = compare_lineages(name, other)
+    if differ and name.ism and other.ism and agreed < 2:
+        return None
+    if skips and not agreed and rarity.are_common(shared) and not is_expected:
+        return None
+    have_fathers = bool(name.fathers and other.fathers)
+    return [
+        min(shared_rarity, 20) / 5,
+        1,
+        len(shared) > 1,
+        rarity.of(name.parts - shared) / 5,
+        len(shared) < len(name.parts),
+        len(shared) == len(other.parts),
+        math.log(1 + len(other.parts) - len(shared)),
+        bool(name.ism) and name.ism not in shared,
+        agreed > 0,
+        skips,
+        differ,
+        have_fathers and name.fathers[-1] == other.fathers[-1],
+        not shared.isdisjoint(name.bynames) and name.bynames.isdisjoint(other.bynames),
+        are_at_odds(name.kunyas, other.kunyas),
+        are_at_odds(name.laqabs, other.laqabs),
+        bool(other.bynames) and are_at_odds(name.bynames, other.parts),
+        not shared.isdisjoint(name.laqabs),
+        not shared.isdisjoint(name.kunyas),
+    ]
+
+
+def are_at_odds(first: frozenset[str], second: frozenset[str]) -> bool:
+    return bool(first and second) and first.isdisjoint(second)
 
 
 @lru_cache(maxsize=1)

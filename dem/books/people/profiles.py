@@ -1,17 +1,18 @@
 """What the books say of one person, in the form in which two are compared."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import median, pstdev
 from typing import NamedTuple
 
 from dem.books.biographies.biography import Biography
+from dem.books.book import Book
+from dem.books.people.chains import Chain
 from dem.books.people.mentions import Mention
 from dem.books.people.names import Name, combined
 from dem.books.people.rows import PersonRow
-from dem.books.people.within import Chain
 
-_GENERATION = 35  # years between the deaths of a teacher and his student
+_ENOUGH_DEATHS = 20  # to tell the period of a dictionary
 
 
 class Era(NamedTuple):
@@ -59,7 +60,35 @@ class Profile:
         return (mention for chain in self.chains for mention in chain.mentions)
 
 
-def profile_of(chain: Chain, eras: Mapping[str | None, float]) -> Profile:
+class Eras:
+    """It tells when the people of some books lived."""
+
+    def __init__(self, books: Sequence[Book]) -> None:
+        self._of_books: dict[str, Era] = {}
+        for book in books:
+            years = [one.died.year for one in book.biographies if one.died]
+            if len(years) >= _ENOUGH_DEATHS:
+                self._of_books[book.file.name] = Era(spread=max(pstdev(years), 40), year=median(years))
+
+    def of(self, chain: Chain) -> Era | None:
+        if chain.biography:
+            return _own_era(chain.biography) or self._of_books.get(chain.source)
+        if taught := [one.era for one in chain.mentions if one.era]:
+            return Era(spread=25, year=median(taught))
+        if years := [one.entity.date.year for one in chain.mentions if one.entity.date and not one.biography]:
+            return Era(spread=30, year=median(years) + 10)
+        return None
+
+
+def _own_era(biography: Biography) -> Era | None:
+    if biography.died:
+        return Era(spread=12 if biography.died.qualifier else 0, year=biography.died.year)
+    if biography.born:
+        return Era(spread=15, year=biography.born.year + 70)
+    return None
+
+
+def profile_of(chain: Chain, eras: Eras) -> Profile:
     return Profile(
         name=chain.name,
         chains=[chain],
@@ -67,25 +96,5 @@ def profile_of(chain: Chain, eras: Mapping[str | None, float]) -> Profile:
         count=len(chain.mentions),
         sources={chain.source},
         biographies={chain.source: chain.biography} if chain.biography else {},
-        era=_era(chain, eras),
+        era=eras.of(chain),
     )
-
-
-def eras_of_teaching(biography: Biography) -> Iterator[tuple[str | None, float]]:
-    """The likely year of death of each teacher and student, by the mention's id."""
-    if biography.died:
-        yield from ((one.mention.id, biography.died.year - _GENERATION) for one in biography.teachers)
-        yield from ((one.mention.id, biography.died.year + _GENERATION) for one in biography.students)
-
-
-def _era(chain: Chain, eras: Mapping[str | None, float]) -> Era | None:
-    if chain.biography and (died := chain.biography.died):
-        return Era(spread=12 if died.qualifier else 0, year=died.year)
-    if chain.biography and chain.biography.born:
-        return Era(spread=15, year=chain.biography.born.year + 70)
-    if taught := [eras[one.entity.id] for one in chain.mentions if one.entity.id in eras]:
-        return Era(spread=25, year=median(taught))
-    narrated = [one for one in chain.mentions if one.biography is None or one.is_subject]
-    if years := [one.entity.date.year for one in narrated if one.entity.date]:
-        return Era(spread=30, year=median(years) + 10)
-    return None

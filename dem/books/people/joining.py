@@ -1,0 +1,139 @@
+"""Joining a book's chains once all of it has been read: each joins a fuller one, or stays apart."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from heapq import nlargest
+from math import log
+from operator import itemgetter
+
+from dem.books.people.chains import Chain, position_of, years_apart
+from dem.books.people.choice import Candidates, Chooser
+from dem.books.people.mentions import IN_CHAIN, KIN, LISTED, Mention
+from dem.books.people.names import Name, Rarity, agreement
+
+SURE, WORTH_PROPOSING = 0.65, 0.3
+
+_NEAREST = (
+    2  # bearers of a part on each side are candidates, and so are the most named, and a few with biographies
+)
+_MOST_NAMED = 3
+_RAREST = 2  # of a name's parts are looked up
+_SAMPLE = 6  # of a chain's mentions
+_FAR = 500  # mentions. Beyond this, distance says no more
+
+
+class Joiner:
+    def __init__(self, chains: Sequence[Chain], rarity: Rarity, chooser: Chooser) -> None:
+        self._chains, self._rarity, self._chooser = chains, rarity, chooser
+        self._joined: dict[Chain, Chain] = {}  # what each chain that has had its turn is now part of
+        self._bearers: dict[str | tuple[str, str], list[tuple[int, Chain]]] = defaultdict(list)  # by position
+        firsts = [(one.position, chain) for chain in chains for one in _sample(chain)]
+        for pair in sorted(firsts, key=lambda pair: pair[0]):
+            for key in (*pair[1].name.parts, *_with_father(pair[1].name)):
+                bearers = self._bearers[key]
+                if not bearers or bearers[-1][1] is not pair[1]:
+                    bearers.append(pair)
+        self._most_named: dict[str | tuple[str, str], list[Chain]] = {}
+
+    def joined(self) -> list[Chain]:
+        for chain in sorted(self._chains, key=_fullness, reverse=True):
+            self._joined[chain] = person = self._person_of(chain)
+            if person is not chain:
+                person.absorb(chain)
+        return [chain for chain in self._chains if self._joined[chain] is chain]
+
+    def _person_of(self, chain: Chain) -> Chain:
+        candidates = {} if chain.biography else self._with_features(chain)
+        if not candidates:
+            return chain
+        best, chance = self._chooser.choose(chain.name, chain.mentions, candidates)
+        if WORTH_PROPOSING <= chance < SURE:
+            chain.may_be = best
+        return best if chance >= SURE else chain
+
+    def _candidates(self, chain: Chain) -> dict[Chain, None]:
+        found = []
+        for key in (*self._rarity.rarest(chain.name)[:_RAREST], *_with_father(chain.name)):
+            bearers = self._bearers[key]
+            if key not in self._most_named:
+                distinct = dict.fromkeys(one for _, one in bearers)
+                self._most_named[key] = nlargest(_MOST_NAMED, distinct, key=lambda one: one.cited)
+                if len(lives := [one for one in distinct if one.biography]) <= _MOST_NAMED:
+                    self._most_named[key] += lives
+            found += self._most_named[key]
+            for position in {chain.mentions[0].position, chain.mentions[-1].position}:
+                at = bisect_left(bearers, position, key=itemgetter(0))
+                found += [one for _, one in bearers[max(at - _NEAREST, 0) : at + _NEAREST + 1]]
+        return dict.fromkeys(self._joined[one] for one in found if one in self._joined)
+
+    def _with_features(self, chain: Chain) -> Candidates:
+        candidates: Candidates = {}
+        size, sample = log(len(chain.mentions)), _sample(chain)
+        for other in self._candidates(chain):
+            of_names = agreement(chain.name, other.name, self._rarity)
+            of_years = of_names and years_apart(chain.era, other.era)
+            if not of_names or not of_years:
+                continue
+            shared_rarity, other_size = of_names[0], log(1 + other.cited)
+            nearest = [(one, _nearest(one, other)) for one in sample]
+            distances = [log(min(abs(one.position - near.position), _FAR)) / 2 for one, near in nearest]
+            distance = sum(distances) / len(distances)
+            uses = sum(other.forms.get(form, 0) for form in chain.forms)
+            years = [
+                abs(a.year - b.year)
+                for one, near in nearest
+                if (a := one.entity.date) and (b := near.entity.date)
+            ]
+            candidates[other] = [
+                *of_names,
+                *of_years,
+                size * (not other.cited),
+                uses > 0,
+                log(1 + uses),
+                uses / (other.cited or 1),
+                (uses > 0) * shared_rarity,
+                size,
+                other_size,
+                min(size, other_size),
+                min(distances),
+                distance,
+                distance * shared_rarity,
+                any(one.section == near.section for one, near in nearest),
+                any(one.passage == near.passage for one, near in nearest),
+                any(map(_are_side_by_side, nearest)),
+                other.mentions[0].position > chain.mentions[0].position,
+                other.biography is not None,
+                any(one.biography is other.biography for one in sample) and other.biography is not None,
+                sample[0].biography is not None,
+                log(1 + len(chain.neighbours & other.neighbours)),
+                sample[0].link == IN_CHAIN,
+                (sample[0].link == IN_CHAIN) != (nearest[0][1].link == IN_CHAIN),
+                sample[0].link == KIN,
+                not chain.titles.isdisjoint(other.titles),
+                log(1 + min(years)) / 2 if years else 0,
+            ]
+        return candidates
+
+
+def _fullness(chain: Chain) -> tuple[bool, int, int]:
+    return chain.biography is not None, len(chain.name.parts), len(chain.mentions)
+
+
+def _with_father(name: Name) -> list[tuple[str, str]]:
+    return [(name.ism, name.fathers[0])] if name.ism and name.fathers else []
+
+
+def _sample(chain: Chain) -> list[Mention]:
+    return chain.mentions[:: 1 + len(chain.mentions) // _SAMPLE]
+
+
+def _nearest(mention: Mention, chain: Chain) -> Mention:
+    at = bisect_left(chain.mentions, mention.position, key=position_of)
+    return min(chain.mentions[max(at - 1, 0) : at + 1], key=lambda one: abs(one.position - mention.position))
+
+
+def _are_side_by_side(pair: tuple[Mention, Mention]) -> bool:
+    """In a list or a chain of transmission, where a man doesn't follow himself."""
+    first, second = sorted(pair, key=position_of)
+    return second.position == first.position + 1 and second.link in (LISTED, IN_CHAIN, KIN)
