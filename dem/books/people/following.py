@@ -10,7 +10,7 @@ from dem.books.people.choice import Candidates, Chooser
 from dem.books.people.mentions import AFTER_TITLE, GLOSS, IN_CHAIN, KIN, LISTED, RUN_ON, Mention
 from dem.books.people.names import Name, Rarity, agreement, combined, name_of_parts
 
-SURE = 0.65
+SURE = 0.7
 
 _OFTEN = 5  # uses of a spelling
 _RECENT = 4  # bearers of a part, or of a spelling, are candidates

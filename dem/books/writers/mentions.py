@@ -5,6 +5,7 @@ from typing import Any
 
 from dem.books.index.table import IDENTITY_COLUMNS, identity_cells, identity_fields
 from dem.books.pipeline import Pipeline
+from dem.books.stages.correct.extents import mention_extent
 from dem.books.stages.dates.actions import actions
 from dem.books.writers.date_fields import (
     ACTION_COLUMNS,
@@ -29,7 +30,7 @@ def mention_rows(passages: Iterable[Passage], pipeline: Pipeline) -> Iterator[Se
         columns += ["name", *IDENTITY_COLUMNS]
     if pipeline.has_people:
         columns.append("person")
-    yield [*columns, *YEAR_COLUMNS, *ACTION_COLUMNS] if pipeline.has_dates else columns
+    yield [*columns, *YEAR_COLUMNS, *ACTION_COLUMNS, "where"] if pipeline.has_dates else columns
     for passage in passages:
         offset = passage.offset or 0
         done = actions(passage) if pipeline.has_dates else [None] * len(passage.entities)
@@ -44,6 +45,7 @@ def mention_rows(passages: Iterable[Passage], pipeline: Pipeline) -> Iterator[Se
                 row[columns.index("person")] = entity.person
             if pipeline.has_dates:
                 row += [*year_fields(entity.date).values(), *action_fields(action).values()]
+                row.append(mention_extent(entity))
             yield row
 
 
