@@ -5,6 +5,7 @@ from typing import Any
 
 from dem.books.index.table import IDENTITY_COLUMNS, identity_cells, identity_fields
 from dem.books.pipeline import Pipeline
+from dem.books.sources.book_names import names_for
 from dem.books.stages.correct.extents import mention_extent
 from dem.books.stages.dates.actions import actions
 from dem.books.writers.date_fields import (
@@ -45,8 +46,13 @@ def mention_rows(passages: Iterable[Passage], pipeline: Pipeline) -> Iterator[Se
                 row[columns.index("person")] = entity.person
             if pipeline.has_dates:
                 row += [*year_fields(entity.date).values(), *action_fields(action).values()]
-                row.append(mention_extent(entity))
+                row.append(_where(entity))
             yield row
+
+
+def _where(mention: Entity) -> str:
+    source, _, offsets = (mention.id or "").rpartition(":")
+    return mention_extent(names_for(source)[0], *map(int, offsets.split("-")))
 
 
 def passage_records(passages: Iterable[Passage]) -> Iterator[dict[str, Any]]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import regex
 
-from dem.books.sources.book_names import names_for
 from dem.books.user_tables import UserRow
 from dem.corpora.passages import Entity
 
@@ -49,9 +48,8 @@ class Extent(NamedTuple):
         return is_numbered and self.first <= place <= self.last
 
 
-def mention_extent(mention: Entity) -> str:
-    source, _, offsets = (mention.id or "").rpartition(":")
-    return f"{names_for(source)[0]}: @{offsets}"
+def mention_extent(book: str, start: int, end: int) -> str:
+    return f"{book}: @{start}-{end}"
 
 
 def read_extents(row: UserRow, cell: str) -> list[Extent]:
