@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from dem.app.books.building import biography_fields, key_of
 from dem.app.books.log import Correction, Record
 from dem.app.books.mention_edits import MentionEditor, cells_of, quoted
-from dem.app.books.rows import Cells, biography_row, identifiers, index_row
+from dem.app.books.rows import Cells, biography_row, identifiers, index_row, with_rule
 from dem.app.books.snapshot import Snapshot
 from dem.books.biographies.cells import EDITABLE, YEARS, joined, listed
 from dem.books.biographies.edited_rows import edited_row, typed_year
@@ -41,19 +41,16 @@ class EntryEditor:
     def locate(self, form: Mapping[str, str]) -> Correction:
         """At a point, or at one of its candidates, or nowhere."""
         cells, typed = self._cells(self._entry), _typed(form)
-        rules = [rule for rule in listed(cells.get("rule") or "") if rule != UNLOCATED]
         place: Cells = {"id": None, "latitude": None, "longitude": None, "located_by": USER}
-        if typed["unlocate"]:
-            rules.append(UNLOCATED)
-        elif typed["candidate"]:
+        if typed["candidate"]:
             known = [one.partition(" (")[0] for one in json.loads(self._entry["candidates"])]
             require_known("candidate", [typed["candidate"]], known)
             place["id"] = typed["candidate"]
-        else:
+        elif not typed["unlocate"]:
             place["latitude"], place["longitude"] = typed.coordinates()
             if place["latitude"] is None:
                 raise DemError("Give a latitude and a longitude, or choose a point on the map.")
-        changes = place | {"rule": joined(rules), "located_as": None}
+        changes = with_rule(cells, UNLOCATED, bool(typed["unlocate"])) | place | {"located_as": None}
         return self._edited("Unlocated" if typed["unlocate"] else "Located", changes, place)
 
     def retype(self, label: str | None) -> Correction:
@@ -89,6 +86,8 @@ class EntryEditor:
             }
             kept |= {column: joined(cells) for column, cells in listings.items()}
             kept["count"] = (kept.get("count") or 0) + (own.get("count") or 0) or None
+            if ALWAYS in (own.get("rule") or ""):
+                kept = with_rule(kept, ALWAYS)
         self._edit(correction, other, kept, shown)
         old = self._snapshot.mentions_of(entry["key"])
         self._mentions.show(correction, old, [one | {"entry": other["key"]} for one in old])

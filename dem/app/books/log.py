@@ -44,20 +44,21 @@ class Checked(NamedTuple):
 
 def append(db: Connection, correction: Correction) -> None:
     db.execute(
-        "INSERT INTO corrections (time, summary, changes_names, book, start, checked_to, rows, effect) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO corrections (time, summary, changes_names, book, start, checked_to, "
+        "rows, rows_left_alone, effect) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *(time.time(), correction.summary, bool(correction.rows)),
             *(correction.book, correction.start, correction.checked_to),
-            json.dumps(correction.rows, ensure_ascii=False),
+            json.dumps([row for row in correction.rows if row.is_edit], ensure_ascii=False),
+            json.dumps([row for row in correction.rows if not row.is_edit], ensure_ascii=False),
             json.dumps(vars(correction.effect), ensure_ascii=False),
         ),
     )
 
 
-def undo(db: Connection, number: int | None = None) -> Correction:
+def undo(db: Connection, number: int | None = None) -> str:
     """By default the last that stands. A later correction of the same thing must be undone first."""
-    query = "SELECT id, summary, book, start, rows FROM standing_corrections"
+    query = "SELECT id, summary, changes_names, rows FROM standing_corrections"
     if number is None:
         lines = db.execute(f"{query} ORDER BY id DESC LIMIT 1").fetchall()
     else:
@@ -73,9 +74,9 @@ def undo(db: Connection, number: int | None = None) -> Correction:
     db.execute(
         "INSERT INTO corrections (time, summary, undoes, changes_names, rows, effect) "
         "VALUES (?, ?, ?, ?, '[]', '{}')",
-        (time.time(), summary, line["id"], bool(subjects)),
+        (time.time(), summary, line["id"], line["changes_names"]),
     )
-    return Correction(summary=summary, book=line["book"], start=line["start"])
+    return summary
 
 
 def _rows(stored: str) -> list[Row]:
@@ -83,13 +84,19 @@ def _rows(stored: str) -> list[Row]:
 
 
 def _subjects(stored: str) -> set[str]:
-    return {subject for row in _rows(stored) if row.is_edit for subject in row.subjects}
+    return {subject for row in _rows(stored) for subject in row.subjects}
 
 
 def standing_rows(db: Connection, added: Sequence[Row] = ()) -> list[Row]:
     """As they would be after one more correction with the `added` rows."""
+    query = "SELECT rows, rows_left_alone FROM standing_corrections WHERE changes_names ORDER BY id"
+    return in_force([*(_rows(edits) + _rows(others) for edits, others in db.execute(query)), added])
+
+
+def standing_edits(db: Connection) -> list[Row]:
+    """Without the thousands of rows that an imported index left alone."""
     lines = db.execute("SELECT rows FROM standing_corrections WHERE changes_names ORDER BY id")
-    return in_force([*(_rows(line[0]) for line in lines), added])
+    return in_force([_rows(line[0]) for line in lines])
 
 
 def last_line(db: Connection) -> int:

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from dem.app.books import log
 from dem.app.books.building import key_of
 from dem.app.books.log import Correction, Record
-from dem.app.books.rows import Cells, Row, index_row
+from dem.app.books.rows import Cells, Row, index_row, with_rule
 from dem.app.books.snapshot import Snapshot, text_of
 from dem.books.index.filing import sorted_as
 from dem.books.index.found_names import FoundName
@@ -77,7 +77,7 @@ class MentionEditor:
         changes = {"label": label} if label else {"rule": NEVER}
         correction.rows.append(index_row(cells | changes))
         new = [one | {"label": label, "entry": key_of(label, one["heading"])} for one in old] if label else []
-        own = {row.cells.get("where") for row in log.standing_rows(self._db)}
+        own = {row.cells.get("where") for row in log.standing_edits(self._db)}
         for mention in new or old:
             if self._where(mention) in own:
                 correction.rows.append(self.row(mention, ALWAYS if label else NEVER))
@@ -98,7 +98,7 @@ class MentionEditor:
         if new:
             if any(row.subjects[0] == index_row(self._cells(new)).subjects[0] for row in correction.rows):
                 raise DemError("Both extents give the same name, so change this mention alone.")
-            correction.rows += [index_row(self._cells(new) | {"rule": ALWAYS}), self.row(new, ALWAYS)]
+            correction.rows += [index_row(with_rule(self._cells(new), ALWAYS)), self.row(new, ALWAYS)]
             self.show(correction, old, [new])
             for replaced, added in self._others_in_part(new):
                 self.show(correction, replaced, [added])
@@ -155,7 +155,7 @@ class MentionEditor:
 
     def _given_person(self, mention: Record) -> str | None:
         where = self._where(mention)
-        rows = (row.cells for row in log.standing_rows(self._db) if row.cells.get("where") == where)
+        rows = (row.cells for row in log.standing_edits(self._db) if row.cells.get("where") == where)
         return next((cells.get("person") for cells in rows), None)
 
     def _heading(self, piece: Record, start: int, end: int, label: str) -> str:
@@ -193,9 +193,9 @@ def cells_of(db: Connection, entry: Mapping[str, str]) -> Cells:
 
 def _name_cells(db: Connection, label: str, name: str) -> Cells:
     """The row that already gives this name, or else a new one."""
-    for row in log.standing_rows(db):
+    for row in log.standing_edits(db):
         cells = row.cells
-        is_of_names = row.is_edit and row.subjects[0].startswith("name ") and cells.get("rule") != NEVER
+        is_of_names = row.subjects[0].startswith("name ") and cells.get("rule") != NEVER
         if is_of_names and cells.get("label") == label and name_key(cells["name"]) == name_key(name):
             return cells
     return {"name": name, "label": label, "found_as": str(FoundName(label=label, name=name))}

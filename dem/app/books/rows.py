@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dem.books.biographies.cells import joined, listed
 from dem.books.index.found_names import ANY_TYPE, read_found_as
 from dem.books.people.person import Written
 from dem.books.stages.correct.rows import ALWAYS
@@ -41,6 +42,12 @@ def index_subjects(cells: Mapping[str, Any]) -> list[str]:
         for one in read_found_as(cells.get("found_as") or "") or ()
     ] or [f"name {label} {name_key(name)} "]
     return [*subjects, f"always {name_key(name)}"] if ALWAYS in (cells.get("rule") or "") else subjects
+
+
+def with_rule(cells: Cells, rule: str, holds: bool = True) -> Cells:
+    """Its other rules stay."""
+    others = [one for one in listed(cells.get("rule") or "") if one != rule]
+    return cells | {"rule": joined([*others, rule] if holds else others)}
 
 
 def identifiers(cells: Mapping[str, Any]) -> list[str]:

@@ -5,8 +5,9 @@ It is a file of its own, which can always be made again from the books and the l
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -56,12 +57,15 @@ class Snapshot:
         self.db = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=60, isolation_level=None)
         self.db.row_factory = sqlite3.Row
         self.db.execute("PRAGMA temp_store = MEMORY")
+        self.db.execute("PRAGMA cache_size = -64000")  # in kB, so that a large patch is written once
 
     def close(self) -> None:
         self.db.close()
 
     def all(self, query: str, *values: Any) -> list[Record]:
-        return list(map(dict, self.db.execute(query, values)))
+        rows = self.db.execute(query, values)
+        columns = [column[0] for column in rows.description]
+        return [dict(zip(columns, row, strict=True)) for row in rows]
 
     def one(self, query: str, *values: Any) -> Record | None:
         row = self.db.execute(query, values).fetchone()
@@ -74,7 +78,7 @@ class Snapshot:
         columns = [column["name"] for column in self.all(f"PRAGMA table_info({table})")]
         self.db.executemany(
             f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(columns))})",
-            ([record.get(column) for column in columns] for record in records),
+            (tuple(map(record.get, columns)) for record in records),
         )
 
     def fact(self, name: str) -> Any:
@@ -138,22 +142,32 @@ class Snapshot:
                 self.set_facts(patched_to=line)
 
     def _patch(self, effect: Effect) -> None:
-        mentions = [*effect.before.get("mentions", ()), *effect.after.get("mentions", ())]
-        touched = {one["entry"] for one in mentions} | {one["key"] for one in effect.after.get("entries", ())}
-        for one in mentions:  # a newer snapshot may have filed it elsewhere
-            if held := self.mention(one["book"], one["start"]):
-                touched.add(held["entry"])
-        for table, keys in _KEYS.items():
-            self._delete(table, keys, effect.before.get(table, ()))
-            self.insert(table, effect.after.get(table, ()))
+        added = effect.after.get("mentions", [])
+        places = {(one["book"], one["start"]) for one in (*effect.before.get("mentions", ()), *added)}
+        # A newer snapshot may have filed these under other entries than the correction knew.
+        holders = self.db.execute(
+            "SELECT DISTINCT entry FROM json_each(?) CROSS JOIN mentions "
+            "ON book = json_extract(value, '$[0]') AND start = json_extract(value, '$[1]')",
+            (json.dumps(list(places)),),
+        )
+        touched = {row[0] for row in holders} | {one["entry"] for one in added}
+        touched |= {one["key"] for one in effect.after.get("entries", ())}
+        for table, columns in _KEYS.items():
+            before, after, key = (
+                effect.before.get(table, ()),
+                effect.after.get(table, ()),
+                itemgetter(*columns),
+            )
+            replaced = set(map(key, after))
+            condition = " AND ".join(f"{column} = :{column}" for column in columns)
+            gone = (record for record in before if key(record) not in replaced)
+            if table != "entries":  # which may have other mentions by now, and are hidden if they have none
+                self.db.executemany(f"DELETE FROM {table} WHERE {condition}", gone)
+            self.insert(table, after)
         self.db.executemany(
             "UPDATE entries SET count = (SELECT count(*) FROM mentions WHERE entry = key) WHERE key = ?",
             ((key,) for key in touched),
         )
-
-    def _delete(self, table: str, keys: Sequence[str], records: Iterable[Record]) -> None:
-        condition = " AND ".join(f"{key} = :{key}" for key in keys)
-        self.db.executemany(f"DELETE FROM {table} WHERE {condition}", records)
 
 
 def text_of(piece: Record) -> Passage:

@@ -11,7 +11,8 @@ STEPS = [
     CREATE TABLE corrections (
         id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, summary TEXT NOT NULL,
         undoes INTEGER UNIQUE REFERENCES corrections, changes_names INTEGER NOT NULL,
-        book INTEGER, start INTEGER, checked_to INTEGER, rows TEXT NOT NULL, effect TEXT NOT NULL
+        book INTEGER, start INTEGER, checked_to INTEGER, rows TEXT NOT NULL,
+        rows_left_alone TEXT NOT NULL DEFAULT '[]', effect TEXT NOT NULL
     );
     CREATE VIEW standing_corrections AS SELECT * FROM corrections AS one
         WHERE undoes IS NULL AND NOT EXISTS (SELECT 1 FROM corrections WHERE undoes = one.id)

@@ -2,7 +2,8 @@
 (async () => {
   const AT_ONCE = 40;
   const { rows: rowsAddress, entries: entriesAddress, type } = byId("index").dataset;
-  const rows = (await app.get(rowsAddress)).rows.map(([key, type, count, spellings]) => ({ key, type, count, spellings }));
+  const { rows: listed, styles } = await app.get(rowsAddress);
+  const rows = listed.map(([key, label, count, name, others]) => ({ key, type: styles[label], count, spellings: [name, ...others] }));
   let wanted = [];
   let latest;
 

@@ -18,6 +18,7 @@ from dem.books.pages import rendering
 
 HALF = "books"
 NUMBER = "int(max=999999999999)"  # in an address; SQLite holds no number that is much larger
+_A_DAY = 86_400
 
 blueprint = Blueprint(
     HALF, __name__, url_prefix="/books", template_folder="../templates", static_folder="../static"
@@ -98,7 +99,7 @@ def isolated(text: str) -> str:
 @blueprint.get("/shared/<name>")
 def shared_file(name: str) -> Response:
     files = {path.name: path for path in rendering.FOLDER.iterdir() if path.suffix in (".js", ".css")}
-    return send_file(files.get(name) or abort(404))
+    return send_file(files.get(name) or abort(404), max_age=_A_DAY)  # the address is new at every start
 
 
 @blueprint.get("/colours.css")

@@ -91,7 +91,7 @@ def start_download() -> Response:
     what, _, kind = request.form["what"].partition(" ")
     require_known("download", [what], _DOWNLOADS)
     require_known("format", [kind], _DOWNLOADS[what].formats)
-    is_several = kind in ("tei", "markdown") and len(shown().books()) > 1
+    is_several = len(shown().books()) > 1 and kind in ("tei", "markdown")
     name, options = (
         what + (".zip" if is_several else SUFFIXES[kind]),
         {**_DOWNLOADS[what].options, "to": kind},

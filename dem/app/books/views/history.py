@@ -30,9 +30,9 @@ def history() -> str:
 @blueprint.post("/undo")
 def undo() -> dict[str, str]:
     with folder().writing() as db:
-        undone = log.undo(db, number("line") or None)
+        summary = log.undo(db, number("line") or None)
     catch_up()
-    return {"summary": undone.summary}
+    return {"summary": summary}
 
 
 @blueprint.post("/import")

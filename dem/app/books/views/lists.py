@@ -59,17 +59,12 @@ def index() -> str:
 
 
 @blueprint.get("/index/rows")
-def index_rows() -> dict[str, Any]:
-    kinds = kinds_of(shown().fact("types"))
-    query = "SELECT key, label, count, name, spellings FROM entries WHERE count"
-    first = next((label for label, kind in kinds.items() if kind.many == "People"), "")
-    rows = shown().db.execute(f"{query} ORDER BY label != ?, label, sorted_as", (first,))
-    return {
-        "rows": [
-            [key, kinds[label].style, count, [name, *json.loads(spellings)]]
-            for key, label, count, name, spellings in rows
-        ]
-    }
+def index_rows() -> Response:
+    """SQLite writes them, as there may be a hundred thousand."""
+    styles = {label: kind.style for label, kind in kinds_of(shown().fact("types")).items()}
+    query = "SELECT json_array(key, label, count, name, json(spellings)) FROM entries WHERE count"
+    rows = ",".join(row[0] for row in shown().db.execute(f"{query} ORDER BY label, sorted_as"))
+    return Response(f'{{"styles": {json.dumps(styles)}, "rows": [{rows}]}}', mimetype="application/json")
 
 
 @blueprint.post("/index/entries")
