@@ -186,8 +186,8 @@ def proposals() -> str:
     pair = found(
         shown().one(f"SELECT one, other FROM {_OPEN_PROPOSALS} ORDER BY {order} LIMIT 1 OFFSET ?", skipped)
     )
-    fewer, more = sorted(map(_entry, pair.values()), key=lambda entry: entry["count"])
-    return _compared(fewer, more, queue={"skipped": skipped, "total": total})
+    shorter, fuller = sorted(map(_entry, pair.values()), key=lambda entry: len(entry["name"]))
+    return _compared(shorter, fuller, queue={"skipped": skipped, "total": total})
 
 
 @blueprint.post("/compare")
