@@ -1,8 +1,9 @@
 """A model on real books: whole-name scores, how far its confidences hold, and its recall on `tafsir`.
 
-python -m benchmarks.ready_model [MODEL [SPLIT]]
+python -m benchmarks.ready_model [MODEL [SPLIT...]]
 
-Each book of that split of `chronicles` is tagged whole, and scored on its labelled passages.
+Each book of those splits of `chronicles` is tagged whole, and scored on its labelled passages.
+By default they are the three test splits, and `tafsir` follows.
 """
 
 import sys
@@ -67,5 +68,8 @@ def on_tafsir(model: dem.Model) -> None:
 
 if __name__ == "__main__":
     opened = dem.load(sys.argv[1] if sys.argv[1:] else "arabic")
-    on_books(opened, sys.argv[2] if sys.argv[2:] else "test")
-    on_tafsir(opened)
+    for name in sys.argv[2:] or ("test", "late-test", "adab-test"):
+        print(f"chronicles:{name}")
+        on_books(opened, name)
+    if not sys.argv[2:]:
+        on_tafsir(opened)
