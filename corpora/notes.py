@@ -1,5 +1,7 @@
 """Editors' footnote, folio and page marks, which stand in running text without being part of it."""
 
+import re
+
 import regex
 
 _GAP = r"\s{0,9}"  # a line may be wrapped inside a mark
@@ -13,7 +15,7 @@ _MARK = regex.compile(
       [ \t\f]*+[-–—ـ]?[ ]?\d{{1,4}}[ ]?[-–—ـ]?[ ]*(?=[\r\n]\s*\p{{L}})""",
     regex.VERBOSE,
 )
-_MAY_HOLD_ONE = regex.compile(r"[_⁰¹²³⁴-⁹\d]")
+_MAY_HOLD_ONE = re.compile(r"[_⁰¹²³⁴-⁹\d]")
 
 
 def mask_notes(text: str) -> str:

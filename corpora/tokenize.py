@@ -13,8 +13,8 @@ _UNSEEN = r"[\p{Cf}--\u200b]"  # these may stand inside a word, while a zero-wid
 _TYPED_FOR_A_SPACE = r"\u200c(?:ال|بن\b|(?<=\bا?بن.))"  # a non-joiner, as on Persian keyboards
 _RUN = f"{{1,{MAX_TOKEN}}}"
 _TOKEN = regex.compile(
-    rf"""(
-        # The common case first, for speed.
+    rf"""(?![ \n])(
+        # For speed, no alternative is tried at a space, and the common case comes first.
         [\u0621-\u0652]{_RUN}+(?=[ \n.:\u060c])
       | (?:{_ARABIC}|{_RARER_ARABIC})
         (?:(?!{_TYPED_FOR_A_SPACE}){_UNSEEN}{{0,9}}(?:{_ARABIC}|{_RARER_ARABIC}|\p{{M}})){{0,{MAX_TOKEN}}}
@@ -30,12 +30,12 @@ _WORD = regex.compile(r"[\p{L}\p{N}]")
 
 
 def tokenize(text: str) -> list[str]:
-    return _TOKEN.findall(text)
+    return _TOKEN.findall(text, concurrent=False)  # releasing the GIL at each match is slow
 
 
 def locate_tokens(text: str) -> tuple[list[str], list[int]]:
     """The tokens and their edges: token i is `text[edges[2 * i] : edges[2 * i + 1]]`."""
-    pieces = _TOKEN.split(text)
+    pieces = _TOKEN.split(text, concurrent=False)
     pieces.pop()
     return pieces[1::2], list(accumulate(map(len, pieces)))
 

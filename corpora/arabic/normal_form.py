@@ -10,6 +10,7 @@ from dem.corpora.arabic.spelling import KEYBOARD_LETTERS, undiacritised
 from dem.corpora.model import Corpus, Sentence
 
 _ARABIC_SCRIPT = re.compile("[\u0600-\u06ff\u0750-\u077f\u08a0-\u08ff\ufb50-\ufdff\ufe70-\ufefc]")
+_PLAIN_LETTERS = re.compile("[\u0621-\u063a\u0641-\u064a]+")
 _LETTERS_AND_DIGITS = KEYBOARD_LETTERS | str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹۔", "01234567890123456789.")
 _QURANIC_MADDA = re.compile("^([وفبل]?(?:ال)?)ءا")
 _PUNCTUATION = {",": "،", ";": "؛", "?": "؟", "…": "..."}
@@ -36,6 +37,8 @@ _AFTER_ALI = re.compile("بن|رضي|عليه|كرم|الأكبر|الأصغر|�
 
 @lru_cache(maxsize=1 << 17)
 def _normal(token: str) -> str:
+    if _PLAIN_LETTERS.fullmatch(token) and "ءا" not in token:  # the common case, for speed
+        return token
     if not _ARABIC_SCRIPT.search(token):
         return _PUNCTUATION.get(token, token)
     letters = unicodedata.normalize("NFKD", token)

@@ -13,6 +13,7 @@ _ARABIC_LETTER = regex.compile(r"[\p{Arabic}&&\p{L}]", regex.V1)
 # Letters of the Quran's spelling and of Persian and Urdu keyboards, and the Arabic ones that they stand for.
 KEYBOARD_LETTERS = str.maketrans("ٱٲٳیےکڪہھەۃ", "اأإييككهههة")
 _SPELLINGS = str.maketrans("أإآىة", "ااايه")
+_NORMAL_LETTERS = _SPELLINGS | {key: _SPELLINGS.get(own, own) for key, own in KEYBOARD_LETTERS.items()}
 _ADDED_LETTERS = frozenset("پچژگڭٹڈڑںېۆۇێڕڵټډړښ")
 _FEW_FOREIGN = 0.02  # of the words; in Persian it is about a tenth
 _PROCLITICS = re.compile(r"[وف]?(?:[بك]?ال|لل)(?=..)|[وف]?[بلك](?=...)|[وف](?=..)")
@@ -40,7 +41,7 @@ def undiacritised(word: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def normalise(word: str) -> str:
     """Lower case, no diacritics, and one spelling of alif, ya and ta marbuta. May be empty."""
-    return undiacritised(word).translate(KEYBOARD_LETTERS).translate(_SPELLINGS).lower()
+    return undiacritised(word).translate(_NORMAL_LETTERS).lower()
 
 
 def split_clitics(normal: str) -> tuple[str, str]:

@@ -13,7 +13,6 @@ from dem.books.book import Book
 from dem.books.index.entries import Index
 from dem.books.index.network import network_of, node_types
 from dem.books.index.table import index_records, index_rows
-from dem.books.pages import reading_view
 from dem.books.pipeline import File, Pipeline
 from dem.books.sources.files import BookFile
 from dem.books.stages.correct.rows import RULES
@@ -159,6 +158,8 @@ class Output:
         passages = (passage for book in books for passage in book.passages)
         match self.kind:
             case "html":
+                from dem.books.pages import reading_view  # Jinja is slow to import
+
                 credit = pipeline.gazetteer.credit if pipeline.gazetteer else ""
                 write_text(reading_view.page(books, pipeline.types, not self.index, credit), file)
             case "csv" | "xlsx" if self.biographies:
