@@ -220,7 +220,7 @@ def _without_titles(pieces: list[_Piece]) -> list[_Piece]:
             # Praise that follows a title, as in الشيخ الصالح أبو بكر, is a title too.
             is_praise = (
                 is_in_titles and piece.kind == BYNAME and (form in EPITHETS or form not in REGNAL_NAMES)
-            )
+            ) or form == "الملك"
             next_part = next((kind for kind in later if kind not in (TITLE, BYNAME)), None)
             is_in_titles = is_praise and next_part in (ISM, KUNYA, LAQAB)
             kept += [] if is_in_titles else [piece]

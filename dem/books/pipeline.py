@@ -64,7 +64,8 @@ class Pipeline:
         self.has_dates = dates or self.has_people or sets_years
         self.has_identities = bool(names) or places is not None
         self.stages: list[Stage] = []
-        if names:
+        has_other_rows = bool(edited.local or edited.people)
+        if names and (not has_other_rows or any(row.is_edited or row.is_unsure for row in edited.names)):
             self.stages.append(self.corrector)
         if edited.local:
             self.stages.append(self.local_corrector)

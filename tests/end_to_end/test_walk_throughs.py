@@ -13,6 +13,11 @@ from tests.support.books import BOOK, write
 from tests.support.tags import tagger_file
 
 DOCS = Path(__file__).parents[2] / "docs"
+DICTIONARY = """######OpenITI#
+#META#Header#End#
+### $ 1 - خلف بن مروان بن أمية الصخري
+# من أهل قرطبة. روى عن قاسم بن أصبغ، وروى عنه يونس بن مغيث. توفي سنة إحدى وأربعمائة.
+"""
 
 
 def follow(page, command):
@@ -28,8 +33,10 @@ def follow(page, command):
 
 
 def test_for_historians(command, tmp_path):
-    for name in ("book.mARkdown", "futuh.mARkdown", "sila.mARkdown", "library/one", "library/two"):
+    for name in ("book.mARkdown", "futuh.mARkdown", "baybars.mARkdown", "library/one", "library/two"):
         write(tmp_path / name, BOOK)
+    for name in ("sila", "jadhwa", "bughya"):
+        write(tmp_path / f"{name}.mARkdown", DICTIONARY)
     write(tmp_path / "own.csv", "name,latitude,longitude\nمكة,21.4,39.8\n")
     command(
         "corpora", "convert", "sample:test[:25%]", "pages.checked.jsonl", "--to", "hf"
@@ -37,7 +44,7 @@ def test_for_historians(command, tmp_path):
     follow("for-historians.md", command)
     assert "<mark id" in (tmp_path / "book.html").read_text(encoding="utf-8")
     assert json.loads((tmp_path / "futuh.geojson").read_bytes())["features"][0]["properties"]["name"] == "مكة"
-    assert networkx.read_graphml(tmp_path / "sila.graphml").number_of_edges() > 2
+    assert networkx.read_graphml(tmp_path / "teaching.graphml").number_of_edges() == 2
     assert "@PER0" in (tmp_path / "tagged" / "two").read_text(encoding="utf-8")
     assert dem.load("better.dem").tag("قال مالك بن أنس")
 

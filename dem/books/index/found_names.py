@@ -1,6 +1,6 @@
 """The index's `found_as` and `spellings` cells, which tie a row to the names that the model found."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import regex
@@ -57,14 +57,13 @@ def spellings_cell(counts: Mapping[str, int]) -> str:
     return "; ".join(f"{spelling} ({count})" for spelling, count in counts.items())
 
 
-def read_spellings(cell: str, names: Iterable[FoundName]) -> Spellings:
-    """A spelling of one of the row's own names may hold an editor's comma or semicolon."""
-    names = list(names)
+def read_spellings(cell: str, names: Sequence[FoundName] | None = None) -> Spellings:
+    """A spelling of one of the row's own names may hold an editor's semicolon. Without `names`, any may."""
     spellings = Spellings(counted={}, typed=[])
     for piece in _AFTER_A_COUNT.split(cell):
         if counted := _COUNTED.fullmatch(piece):
             *typed, spelling = _BEFORE_A_COUNTED.split(counted[1])
-            if typed and any(name.covers(counted[1]) for name in names):
+            if typed and (names is None or any(name.covers(counted[1]) for name in names)):
                 typed, spelling = [], counted[1]
             spellings.counted[spelling.strip()] = int(counted[2])
         else:

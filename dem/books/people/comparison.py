@@ -8,8 +8,16 @@ from itertools import product
 from math import exp, log, pi, sqrt
 
 from dem.books.people.mentions import Mention
-from dem.books.people.names import Name, Rarity, are_at_odds, compare_lineages, isms_differ, spelt_parts
-from dem.books.people.profiles import Era, Profile
+from dem.books.people.names import (
+    Name,
+    Rarity,
+    are_at_odds,
+    are_namesakes,
+    compare_lineages,
+    isms_differ,
+    spelt_parts,
+)
+from dem.books.people.profiles import OF_A_WHOLE_BOOK, Era, Profile
 from dem.books.people.slips import Slips
 from dem.books.people.wording import Wording
 
@@ -50,8 +58,8 @@ class Comparer:
         shared = one.name.parts & other.name.parts
         spelt = {key: text for chain in one.chains for key, text in spelt_parts(chain.full_parts()).items()}
         reasons = ["both have " + "، ".join(text for key, text in spelt.items() if key in shared)]
-        if one.era and other.era:
-            reasons.append(f"died {_died(one.era)} and {_died(other.era)}")
+        if one.era and other.era and max(one.era.spread, other.era.spread) < OF_A_WHOLE_BOOK:
+            reasons.append(f"one {_when(one.era)}, the other {_when(other.era)}")
         if associates := list(self._shared_associates(one, other))[:3]:
             reasons.append("both are named with " + "، ".join(associates))
         return "; ".join(reasons)
@@ -75,6 +83,7 @@ class Comparer:
             bool(name.bynames and fuller.bynames) and not shared & (name.bynames | fuller.bynames)
         )
         if not are_lives:
+            weight -= 3 * are_namesakes(name, fuller)
             # A short name is drawn from the parts of the full one.
             weight -= 2.5 * min(len(name.parts - shared), len(fuller.parts - shared))
             weight += _of_forms(one, other, name)
@@ -157,5 +166,5 @@ def _normal(gap: float, spread: float) -> float:
     return exp(-((gap / spread) ** 2) / 2) / (spread * sqrt(2 * pi))
 
 
-def _died(era: Era) -> str:
-    return f"about {round(era.year, -1):.0f}" if era.spread else f"{era.year:.0f}"
+def _when(era: Era) -> str:
+    return f"lived around {round(era.year - 20, -1):.0f}" if era.spread else f"died in {era.year:.0f}"

@@ -100,6 +100,8 @@ class PeopleLinker:
         present = [person for person in people.values() if person.id in named]
         proposals = {frozenset([person.id, one.person]) for person in present for one in person.proposals}
         notes = [f"Told {len(present):,} people apart. The index proposes {len(proposals):,} more merges."]
+        if edited := sum(row.is_edited for row in self._rows):
+            notes.append(f"Read {edited:,} rows that correct a person.")
         absent = [person.name for person in people.values() if person.id not in named]
         if absent:
             notes.append(f"These corrected people have no mention in the text: {some_of(absent)}.")

@@ -175,6 +175,8 @@ def agreement(name: Name, other: Name, rarity: Rarity, is_expected: bool = False
         return None
     if skips and not agreed and rarity.are_common(shared) and not is_expected:
         return None
+    if are_namesakes(name, other) and not is_expected:
+        return None
     have_fathers = bool(name.fathers and other.fathers)
     return [
         min(shared_rarity, 20) / 5,
@@ -196,6 +198,12 @@ def agreement(name: Name, other: Name, rarity: Rarity, is_expected: bool = False
         not shared.isdisjoint(name.laqabs),
         not shared.isdisjoint(name.kunyas),
     ]
+
+
+def are_namesakes(name: Name, other: Name) -> bool:
+    """Such as عز الدين الحلي and عز الدين الأفرم, who have no father in common to outweigh their bynames."""
+    differ = are_at_odds(name.bynames, other.parts) and are_at_odds(other.bynames, name.parts)
+    return differ and other.parts.isdisjoint(name.fathers)
 
 
 def are_at_odds(first: frozenset[str], second: frozenset[str]) -> bool:

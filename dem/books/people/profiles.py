@@ -12,6 +12,7 @@ from dem.books.people.mentions import Mention
 from dem.books.people.names import Name, combined
 from dem.books.people.rows import PersonRow
 
+OF_A_WHOLE_BOOK = 40  # the least spread of an era that is only that of a dictionary
 _ENOUGH_DEATHS = 20  # to tell the period of a dictionary
 
 
@@ -68,7 +69,9 @@ class Eras:
         for book in books:
             years = [one.died.year for one in book.biographies if one.died]
             if len(years) >= _ENOUGH_DEATHS:
-                self._of_books[book.file.name] = Era(spread=max(pstdev(years), 40), year=median(years))
+                self._of_books[book.file.name] = Era(
+                    spread=max(pstdev(years), OF_A_WHOLE_BOOK), year=median(years)
+                )
 
     def of(self, chain: Chain) -> Era | None:
         if chain.biography:

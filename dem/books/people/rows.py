@@ -59,7 +59,7 @@ def person_row(row: UserRow, index: int) -> PersonRow:
         index=index,
         written=written,
         person=person,
-        spellings=frozenset(read_spellings(row["spellings"], []).counted),
+        spellings=frozenset(read_spellings(row["spellings"]).counted),
         edits=edits,
         same_as=same_as,
         not_same_as=not_same_as,
@@ -74,7 +74,7 @@ def is_still_a_person(row: UserRow, types: Sequence[str]) -> bool:
 def rows_for_mentions(row: UserRow, types: Sequence[str], has_all_pages: bool) -> Iterator[UserRow]:
     """What a person's row says about mentions, as rows with `where`."""
     books = "; ".join(f"{book}:" for book in _written(row).at)
-    spellings = read_spellings(row["spellings"], [])
+    spellings = read_spellings(row["spellings"])
     own = {column: row[column] for column in ("name", "label", "rule", "spellings", "year")}
     if not is_still_a_person(row, types) or row["year"]:
         pages = row["pages"] if has_all_pages else ""

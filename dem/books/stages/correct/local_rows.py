@@ -47,7 +47,7 @@ class LocalRow:
 def local_row(row: UserRow, types: Sequence[str]) -> LocalRow:
     rules, label, person = read_rules(row), read_label(row, types), row["person"]
     extents = read_extents(row, row["where"]) or [Extent(book="", unit=WHOLE)]
-    listed = read_spellings(row["spellings"], [])
+    listed = read_spellings(row["spellings"])
     if UNLOCATED in rules or (row["latitude"] and not row["located_as"]):
         raise row.error("a name has one location in a book. Set it in a row without `where`")
     if person and not label:
