@@ -12,8 +12,11 @@ import statistics
 import subprocess
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.timing import DEM
@@ -31,17 +34,35 @@ _TIME_A_KEY = f"""() => {{
 }}"""
 
 
-def load(page: Page, address: str, selector: str = "h1") -> float:
-    page.goto("about:blank")
+class Timing(NamedTuple):
+    seconds: float
+    cpu_seconds: float  # of the app and the browser together, which other work on the machine hardly changes
+
+
+def cpu_seconds() -> float:
+    """Without Playwright's own process and the app's jobs."""
+    total = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if {"run-driver", "dem.app.worker"}.isdisjoint(process.cmdline()):
+                total += sum(process.cpu_times()[:2])
+    return total
+
+
+def load(page: Page, address: str, selector: str = "h1") -> Timing:
+    before = cpu_seconds()
     page.goto(address)
     page.wait_for_selector(selector, state="attached")
-    return page.evaluate(_DRAWN) / 1000
+    timing = Timing(page.evaluate(_DRAWN) / 1000, cpu_seconds() - before)
+    page.wait_for_load_state("networkidle")
+    return timing
 
 
-def press(page: Page, key: str) -> float:
+def press(page: Page, key: str) -> Timing:
     page.evaluate(_TIME_A_KEY)
+    before = cpu_seconds()
     page.keyboard.press(key)
-    return page.evaluate("taken") / 1000
+    return Timing(page.evaluate("taken") / 1000, cpu_seconds() - before)
 
 
 def wait_for_index(page: Page, app: str) -> float:
@@ -51,7 +72,7 @@ def wait_for_index(page: Page, app: str) -> float:
     return time.perf_counter() - started
 
 
-def timings(page: Page, app: str, shown: snapshot.Snapshot) -> Iterator[tuple[str, list[float]]]:
+def timings(page: Page, app: str, shown: snapshot.Snapshot) -> Iterator[tuple[str, list[Timing]]]:
     names = shown.all("SELECT book, start FROM mentions WHERE label = 'LOC'")
     some = random.Random(0).sample(names, TIMES)
     at = f"{app}books/{{book}}/?at={{start}}".format_map
@@ -94,7 +115,9 @@ def main() -> None:
     ):
         try:
             app = next(line.strip() for line in server.stdout if line.startswith("http"))
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+            ).new_page()
             if arguments.books:
                 page.goto(app)
                 page.set_input_files("input[name=files]", arguments.books)
@@ -104,9 +127,11 @@ def main() -> None:
             with snapshot.latest(Folder(arguments.folder.resolve())) as shown:
                 words = sum(book["words"] for book in shown.books().values())
                 print(f"{words:,} words, {shown.count('mentions'):,} mentions\n")
-                print("| seconds until it is shown | median | slowest |\n|---|--:|--:|")
-                for title, seconds in timings(page, app, shown):
-                    print(f"| {title} | {statistics.median(seconds):.2f} | {max(seconds):.2f} |", flush=True)
+                print("| seconds until it is shown | median | slowest | CPU |\n|---|--:|--:|--:|")
+                for title, own in timings(page, app, shown):
+                    seconds, cpu = zip(*own, strict=True)
+                    figures = statistics.median(seconds), max(seconds), statistics.median(cpu)
+                    print(f"| {title} | {' | '.join(f'{one:.2f}' for one in figures)} |", flush=True)
             print(f"\nThe index was up to date {wait_for_index(page, app):.0f} s after the last correction.")
         finally:
             server.terminate()

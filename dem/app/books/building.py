@@ -90,7 +90,7 @@ def _keys(entries: Iterable[IndexEntry]) -> list[str]:
 
 def _add_text(snapshot: Snapshot, book: Book, number: int) -> None:
     pieces = list(pieces_of(book.passages))
-    records, pages = [], {}
+    records, pages = [], dict[str, int]()
     for start, part, passage in pieces:
         text = json.dumps(library.passage_record(passage), ensure_ascii=False)
         extent = {"book": number, "start": start, "end": start + len(passage.text), "part": part}

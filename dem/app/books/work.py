@@ -202,7 +202,7 @@ def write_download(work: Work, name: str, options: dict[str, Any]) -> list[str]:
     shutil.rmtree(library.directory(work.folder, "downloads"), ignore_errors=True)
     target = download_directory(work.folder, work.number) / name
     books = target.with_suffix("")
-    defaults = {"index": False, "biographies": False, "by": None, "nodes": (), "force": True}
+    defaults: dict[str, Any] = {"index": False, "biographies": False, "by": None, "nodes": (), "force": True}
     out = f"{books}/" if target.suffix == ".zip" else target
     output = Output(files=[book.file for book in result.books], out=out, **defaults | options)
     notes = output.write(result.books, result.pipeline)

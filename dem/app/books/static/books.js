@@ -32,7 +32,7 @@ const freshness = (() => {
     timer = setTimeout(ask, PAUSE);
   }
 
-  for (const kind of ["input", "wheel", "pointerdown"]) addEventListener(kind, () => (isTouched = true), { passive: true });
+  for (const kind of ["input", "keydown", "wheel", "pointerdown"]) addEventListener(kind, () => (isTouched = true), { passive: true });
   byId("stuck").querySelector("button").addEventListener("click", () => ask("?again"));
   addEventListener("focus", askSoon); // another tab may have made corrections
   ask();
