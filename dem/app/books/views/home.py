@@ -95,7 +95,7 @@ def _add(files: list[FileStorage], encoding: str) -> Response:
 
 def _book_name(given: str) -> str:
     """As near to the file's as a correction can name it, so that the corrections fit that file too."""
-    return " ".join(regex.sub(r"[\p{C}:;؛|]", " ", PureWindowsPath(given).name).split())[:150].strip(".")
+    return " ".join(regex.sub(r"[\p{C}:;؛|]", " ", PureWindowsPath(given).name).split())[:150].strip(". ")
 
 
 @blueprint.post(f"/<{NUMBER}:book>/remove")
