@@ -57,7 +57,6 @@ class Snapshot:
         self.db = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=60, isolation_level=None)
         self.db.row_factory = sqlite3.Row
         self.db.execute("PRAGMA temp_store = MEMORY")
-        self.db.execute("PRAGMA cache_size = -64000")  # in kB, so that a large patch is written once
 
     def close(self) -> None:
         self.db.close()
@@ -135,6 +134,7 @@ class Snapshot:
         """With the log in `db`. Any number of apps may try at once."""
         if self.fact("patched_to") >= log.last_line(db):
             return
+        self.db.execute("PRAGMA cache_size = -64000")  # in kB, so that a large patch is written once
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
             for line, effect in log.effects_after(db, self.fact("patched_to")):
