@@ -13,6 +13,7 @@ from dem.books.people import names
 from dem.books.pipeline import Pipeline
 from dem.books.sources.files import find_sources
 from dem.corpora.arabic.name_parts import name_parts
+from dem.corpora.collector import collector_paused
 
 DICTIONARIES = "IbnYunus Mashahir MucjamShucara Faradi Jadhwat Tahbir Bashkuwal Dabbi Sarifini MacrifaQurra"
 
@@ -43,7 +44,8 @@ if __name__ == "__main__":
     print(f"{words:,} words: tagging {tagging:.1f} s; filing names, dates and biographies {reading:.1f} s")
     for count in (10, 5, 2):
         books = [copy(book) for book in pipeline.unlinked[:: 10 // count]]
-        _, linking = seconds(lambda books=books: pipeline.link(books))
+        with collector_paused():
+            _, linking = seconds(lambda books=books: pipeline.link(books))
         print(f"{sum(len(book.biographies) for book in books):,} biographies: linking {linking:.1f} s")
         for cached in (name_parts, names.name_of):
             cached.cache_clear()

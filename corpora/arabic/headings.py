@@ -48,6 +48,7 @@ def name_key(name: str) -> str:
     return "".join(map(word_key, name.split())) or name
 
 
+@lru_cache(maxsize=1 << 16)
 def spelling_of(text: str) -> str:
     """With single spaces, and without any footnote or folio mark."""
     return without_notes(text) or text

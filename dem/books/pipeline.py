@@ -22,6 +22,7 @@ from dem.corpora.alignment import relabelled
 from dem.corpora.arabic.clitics import stretches
 from dem.corpora.arabic.headings import Headings, Named, type_and_spelling
 from dem.corpora.arabic.usage import Usage
+from dem.corpora.collector import collector_paused
 from dem.corpora.meanings import is_place
 from dem.corpora.model import OUTSIDE
 from dem.corpora.passages import Entity, Identity, Passage
@@ -89,10 +90,11 @@ class Pipeline:
     def _with_people(self, streamed: Iterable[Book]) -> list[Book]:
         """Who is who depends on all the books, so they are held in memory."""
         books = [book.in_memory() for book in streamed]
-        for book in books:
-            book.biographies = find_biographies(list(book.passages), book.heading_of)
-        self.biography_corrections.apply(books)
-        self.linker.link(books)
+        with collector_paused():
+            for book in books:
+                book.biographies = find_biographies(list(book.passages), book.heading_of)
+            self.biography_corrections.apply(books)
+            self.linker.link(books)
         return books
 
     def _book(self, tagged: Iterator[tuple[BookFile, Passage]]) -> Book:
@@ -124,7 +126,8 @@ class Pipeline:
             book.headings = as_found.filed()
             filing = Filing(headings={**book.headings, **self._place_headings(as_found)}, evidence=as_found)
             for stage in self.stages:
-                stretch = stage(list(with_ids(stretch, offset)), filing)
+                with collector_paused():
+                    stretch = stage(list(with_ids(stretch, offset)), filing)
             book.corrected = self.corrector.applied[stretch[0].source].keys()
             offset += sum(len(passage.text) for passage in stretch)
             if any(stage.changes_names for stage in self.stages):

@@ -14,6 +14,7 @@ from dem.books.people.names import (
     are_at_odds,
     are_namesakes,
     compare_lineages,
+    is_anyones,
     isms_differ,
     spelt_parts,
 )
@@ -43,6 +44,8 @@ class Comparer:
     def weight(self, one: Profile, other: Profile, least: float) -> float | None:
         """None if their names and years give less than `least`. `other` is the better known."""
         if isms_differ(one.name, other.name) or not self._slips.may_have_one_father(one.name, other.name):
+            return None
+        if _are_two_entries(one, other) or (is_anyones(one.name) and not one.biographies):
             return None
         weight = self._of_names(one, other)
         if one.era and other.era:
@@ -142,6 +145,13 @@ def _around(mention: Mention, book: Sequence[Mention]) -> list[Mention]:
         one for one in book[max(at - 1, 0) : at + 2] if one is not mention and one.section == mention.section
     ]
     return near if mention.subject is None else [*near, book[mention.subject]]
+
+
+def _are_two_entries(one: Profile, other: Profile) -> bool:
+    """One dictionary may repeat a man, but hardly with another year of death."""
+    if not one.era or not other.era or one.biographies.keys().isdisjoint(other.biographies):
+        return False
+    return not one.era.spread and not other.era.spread and one.era.year != other.era.year
 
 
 def _of_forms(one: Profile, other: Profile, name: Name) -> float:

@@ -8,11 +8,12 @@ from math import log
 from dem.books.people.chains import Chain, years_apart
 from dem.books.people.choice import Candidates, Chooser
 from dem.books.people.mentions import AFTER_TITLE, GLOSS, IN_CHAIN, KIN, LISTED, RUN_ON, Mention
-from dem.books.people.names import Name, Rarity, agreement, combined, name_of_parts
+from dem.books.people.names import Name, Rarity, agreement, combined, is_anyones, name_of_parts
 
 SURE = 0.7
 
 _OFTEN = 5  # uses of a spelling
+_FRESH = 40  # mentions, for which a full name is remembered
 _RECENT = 4  # bearers of a part, or of a spelling, are candidates
 _RAREST = 2  # of a name's parts are looked up
 
@@ -90,6 +91,8 @@ class Follower:
         for chain in self._candidates(mention):
             if is_famous and chain.biography and chain is not self._subject and form not in chain.forms:
                 continue
+            if is_anyones(name) and chain is not self._subject and not _is_fresh(chain, mention):
+                continue
             goes_on = chain is self._previous and link in (GLOSS, RUN_ON, AFTER_TITLE)
             of_names = agreement(name, chain.name, self._rarity, goes_on or chain is self._subject)
             of_years = of_names and years_apart(mention.era, chain.era)
@@ -131,3 +134,9 @@ class Follower:
                 log(1 + abs(date.year - last_date.year)) / 2 if date and last_date else 0,
             ]
         return candidates
+
+
+def _is_fresh(chain: Chain, mention: Mention) -> bool:
+    """Whether he has no fuller name, or was lately called by it."""
+    lately = (one for one in chain.mentions[-_FRESH:] if mention.position - one.position <= _FRESH)
+    return len(chain.name.parts) == 1 or any(len(one.name.parts) > 1 for one in lately)

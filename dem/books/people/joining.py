@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from math import log
 from operator import itemgetter
@@ -10,7 +10,7 @@ from operator import itemgetter
 from dem.books.people.chains import Chain, position_of, years_apart
 from dem.books.people.choice import Candidates, Chooser
 from dem.books.people.mentions import IN_CHAIN, KIN, LISTED, Mention
-from dem.books.people.names import Name, Rarity, agreement
+from dem.books.people.names import Name, Rarity, agreement, is_anyones
 
 SURE, WORTH_PROPOSING = 0.65, 0.3
 
@@ -22,19 +22,21 @@ _RAREST = 2  # of a name's parts are looked up
 _SAMPLE = 6  # of a chain's mentions
 _FAR = 500  # mentions. Beyond this, distance says no more
 
+_Key = str | tuple[str, str]
+
 
 class Joiner:
     def __init__(self, chains: Sequence[Chain], rarity: Rarity, chooser: Chooser) -> None:
         self._chains, self._rarity, self._chooser = chains, rarity, chooser
         self._joined: dict[Chain, Chain] = {}  # what each chain that has had its turn is now part of
-        self._bearers: dict[str | tuple[str, str], list[tuple[int, Chain]]] = defaultdict(list)  # by position
-        firsts = [(one.position, chain) for chain in chains for one in _sample(chain)]
-        for pair in sorted(firsts, key=lambda pair: pair[0]):
-            for key in (*pair[1].name.parts, *_with_father(pair[1].name)):
+        self._bearers: dict[_Key, list[tuple[int, Chain]]] = defaultdict(list)  # by position
+        sampled = {one.position: chain for chain in chains for one in _sample(chain)}
+        for position, chain in sorted(sampled.items()):
+            for key in _keys(chain.name.parts, chain.name):
                 bearers = self._bearers[key]
-                if not bearers or bearers[-1][1] is not pair[1]:
-                    bearers.append(pair)
-        self._most_named: dict[str | tuple[str, str], list[Chain]] = {}
+                if not bearers or bearers[-1][1] is not chain:
+                    bearers.append((position, chain))
+        self._most_named: dict[_Key, list[Chain]] = {}
 
     def joined(self) -> list[Chain]:
         for chain in sorted(self._chains, key=_fullness, reverse=True):
@@ -48,13 +50,15 @@ class Joiner:
         if not candidates:
             return chain
         best, chance = self._chooser.choose(chain.name, chain.mentions, candidates)
-        if WORTH_PROPOSING <= chance < SURE:
-            chain.may_be = best
-        return best if chance >= SURE else chain
+        is_swamped = is_anyones(chain.name) and len(chain.mentions) > len(best.mentions)
+        if chance >= SURE and not (is_swamped and len(best.name.parts) > 1):
+            return best
+        chain.may_be = best if chance >= WORTH_PROPOSING else None
+        return chain
 
     def _candidates(self, chain: Chain) -> dict[Chain, None]:
         found = []
-        for key in (*self._rarity.rarest(chain.name)[:_RAREST], *_with_father(chain.name)):
+        for key in _keys(self._rarity.rarest(chain.name)[:_RAREST], chain.name):
             bearers = self._bearers[key]
             if key not in self._most_named:
                 distinct = dict.fromkeys(one for _, one in bearers)
@@ -120,8 +124,9 @@ def _fullness(chain: Chain) -> tuple[bool, int, int]:
     return chain.biography is not None, len(chain.name.parts), len(chain.mentions)
 
 
-def _with_father(name: Name) -> list[tuple[str, str]]:
-    return [(name.ism, name.fathers[0])] if name.ism and name.fathers else []
+def _keys(parts: Iterable[str], name: Name) -> list[_Key]:
+    """Those parts, and the ism together with the father."""
+    return [*parts, (name.ism, name.fathers[0])] if name.ism and name.fathers else [*parts]
 
 
 def _sample(chain: Chain) -> list[Mention]:

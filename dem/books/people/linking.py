@@ -20,7 +20,6 @@ from dem.books.people.within import chains_of
 from dem.books.people.wording import Wording
 from dem.books.sources.book_names import names_for, short_names
 from dem.books.stages.correct.corrector import Corrector
-from dem.corpora.collector import collector_paused
 from dem.corpora.passages import Entity, Identity
 
 _PROPOSALS = 5  # the most that an entry lists
@@ -37,7 +36,6 @@ class PeopleLinker:
     def notes(self) -> list[str]:
         return self._notes
 
-    @collector_paused()
     def link(self, books: Sequence[Book]) -> None:
         """The books are in memory, and have their biographies."""
         mentions = {book.file.name: list(mentions_of(book)) for book in books}

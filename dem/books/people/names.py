@@ -14,6 +14,7 @@ from dem.corpora.arabic.spelling import normalise
 # A man's own ism and kunya are marked, so that they differ from those of his fathers.
 _ISM, _KUNYA = "ism ", "kunya "
 
+_COMMONEST_ISMS = {_ISM + ism for ism in ("محمد", "احمد", "عبدالله")}
 _COMMON = 4.5  # a rarity
 
 # What is expected of any book, which counts as much as this many of its own names.
@@ -104,6 +105,11 @@ def combined(first: Name, second: Name) -> Name:
         bynames=first.bynames | second.bynames,
         parts=first.parts | second.parts,
     )
+
+
+def is_anyones(name: Name) -> bool:
+    """A bare محمد may be the Prophet, or any of a hundred men."""
+    return len(name.parts) == 1 and name.ism in _COMMONEST_ISMS
 
 
 def isms_differ(first: Name, second: Name) -> bool:
