@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from dem.cli.repeats import refuse_second_values
+from dem.corpora.collector import collector_paused
 from dem.corpora.errors import DemError
 from dem.corpora.guard import guarding
 from dem.corpora.options import named_as_flags
@@ -44,7 +45,8 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"dem.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+        with collector_paused():
+            return import_module(f"dem.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

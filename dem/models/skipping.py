@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dem.learners.encoder.student import Student
 from dem.learners.prediction import Prediction, align
 from dem.predictors.context import span
+
+if TYPE_CHECKING:
+    from dem.learners.encoder.student import Student
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,7 @@ class Skipping:
     scout: str  # the member whose answer stands for the costly ones' on the other sentences
     costly: Sequence[str]
     least_doubt: float
-    student: Student | None = None  # of the scout, which then answers for it
+    student: "Student | None" = None  # of the scout, which then answers for it
 
     def doubtful(self, scouted: Prediction) -> NDArray:
         """The sentences in which the predictor `span` falls short of 1 by more than `least_doubt`."""
@@ -29,7 +31,11 @@ class Skipping:
 
     @classmethod
     def restore(cls, state: Mapping[str, Any]) -> "Skipping":
-        student = Student(**state["student"]) if state.get("student") else None
+        student = None
+        if state.get("student"):
+            from dem.learners.encoder.student import Student  # other models needn't import ONNX Runtime
+
+            student = Student(**state["student"])
         return cls(state["scout"], state["dear"], state["least_doubt"], student)
 
 

@@ -1,11 +1,13 @@
-"""The encoder as an ONNX graph, with most of its matrix products in 8 bits."""
+"""The encoder and the head as ONNX graphs, with most of their matrix products in 8 bits."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from dem.learners.encoder.head import REACHES
 from dem.learners.encoder.pretrained import Pretrained, quantised
 
 _RUNTIMES_OWN = ("MatMulIntegerToFloat", "RotaryEmbedding", "MultiHeadAttention")
@@ -37,6 +39,14 @@ class _Graph:
             self.nodes.append(helper.make_node("DynamicQuantizeLinear", [values], self._quantised[values]))
         rounded, scale, zero = self._quantised[values]
         return self.add("MatMulIntegerToFloat", rounded, np.ascontiguousarray(numbers.T), scale, scales, zero)
+
+    def serialised(self, inputs: Mapping[str, list[str | int]], result: str) -> bytes:
+        """`inputs` are the shapes by name."""
+        given = [helper.make_tensor_value_info(name, TensorProto.FLOAT, inputs[name]) for name in inputs]
+        output = helper.make_tensor_value_info(result, TensorProto.FLOAT, None)
+        whole = helper.make_graph(self.nodes, "graph", given, [output], self.constants)
+        versions = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(whole, opset_imports=versions, ir_version=9).SerializeToString()
 
 
 def encoder_graph(encoder: Pretrained, projection: NDArray | None = None) -> bytes:
@@ -81,9 +91,27 @@ def encoder_graph(encoder: Pretrained, projection: NDArray | None = None) -> byt
     result = graph.add("Concat", *states, axis=-1)
     if projection is not None:
         result = graph.linear(result, projection.T)
+    return graph.serialised({"embedded": ["windows", "positions", width]}, result)
 
-    inputs = [helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["windows", "positions", width])]
-    output = helper.make_tensor_value_info(result, TensorProto.FLOAT, None)
-    whole = helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants)
-    versions = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-    return helper.make_model(whole, opset_imports=versions, ir_version=9).SerializeToString()
+
+def head_graph(head: Mapping[str, NDArray]) -> bytes:
+    """From the tokens' `projected` vectors and `clues` to their scores."""
+    graph, (clues, width) = _Graph(), head["clues"].shape
+
+    def rectified(values: str, bias: NDArray) -> str:
+        return graph.add("Relu", graph.add("Add", values, bias))
+
+    def shifted(values: str, rows: int) -> str:
+        """Down by so many rows, with zeros where there is no token."""
+        padded = graph.add("Pad", values, np.array([max(rows, 0), 0, max(-rows, 0), 0]))
+        start, end = (0, -rows) if rows > 0 else (-rows, np.iinfo(np.int64).max)
+        return graph.add("Slice", padded, np.array([start]), np.array([end]))
+
+    hidden = graph.add("Add", "projected", graph.add("MatMul", "clues", head["clues"]))
+    hidden = rectified(hidden, head["bias"])
+    for layer, reach in enumerate(REACHES):
+        beside = graph.add("Concat", shifted(hidden, reach), hidden, shifted(hidden, -reach), axis=1)
+        convolved = graph.linear(beside, head[f"convolution{layer}"].reshape(-1, width).T)
+        hidden = graph.add("Add", hidden, rectified(convolved, head[f"bias{layer}"]))
+    scores = graph.add("Add", graph.add("MatMul", hidden, head["output"]), head["output_bias"])
+    return graph.serialised({"projected": ["tokens", width], "clues": ["tokens", clues]}, scores)

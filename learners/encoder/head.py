@@ -1,4 +1,4 @@
-"""The head: a few convolutions over the tokens' vectors. It takes NumPy's arrays or PyTorch's."""
+"""The head as it is trained: a few convolutions over the tokens' vectors, in NumPy's arrays or PyTorch's."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from dem.learners.encoder.subwords import CLUES
 
 REACHES = (1, 2, 1)  # of each convolution: how far away the two neighbours are that it reads
-_BLOCK = 512  # tokens
 
 
 def new_head(state_size: int, hidden: int, labels: int, random: np.random.Generator) -> dict[str, NDArray]:
@@ -47,13 +46,3 @@ def activations(
         hidden = hidden + added[-1]
     read.append(drop(hidden))
     return read[-1] @ head["output"] + head["output_bias"], read, added
-
-
-def scores_in_blocks(head: Mapping[str, NDArray], projected: NDArray, clues: NDArray) -> NDArray:
-    """The scores of any number of tokens, a block at a time so that the work stays in the CPU's cache."""
-    scores, margin = np.zeros((len(clues), len(head["output_bias"])), np.float32), sum(REACHES)
-    for start in range(0, len(clues), _BLOCK):
-        rows = slice(max(0, start - margin), start + _BLOCK + margin)
-        found, _, _ = activations(head, projected[rows], clues[rows])
-        scores[start : start + _BLOCK] = found[start - rows.start :][:_BLOCK]
-    return scores

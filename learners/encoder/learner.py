@@ -17,10 +17,10 @@ from dem.corpora.options import option
 from dem.corpora.tokenize import is_word
 from dem.learners import tagset
 from dem.learners.base import Learner
-from dem.learners.encoder.head import new_head, scores_in_blocks
+from dem.learners.encoder.head import new_head
 from dem.learners.encoder.head_training import STEPS_A_UNIT, Examples, trained_head
 from dem.learners.encoder.pretrained import SHIPPED, Pretrained, read_pretrained, shipped
-from dem.learners.encoder.running import Runner
+from dem.learners.encoder.running import HeadRunner, Runner
 from dem.learners.encoder.student import Student
 from dem.learners.encoder.subwords import Splitter, Subwords
 from dem.learners.plugins import imported
@@ -32,7 +32,7 @@ _RATE = 0.002
 _LARGE, _MOST_PASSES = 250_000, 30  # a corpus of fewer tokens is passed over more often
 _FEW_MARKS = 0.002  # of the tokens
 _FURTHER_RATE, _FURTHER_PASSES = 0.0003, 8
-_DERIVED = ("_encoder", "_runner")  # made from the state when they are first needed
+_DERIVED = ("_encoder", "_runner", "_head_runner")  # made from the state when they are first needed
 
 _splitter = lru_cache(maxsize=2)(Splitter)
 
@@ -141,11 +141,15 @@ class EncoderLearner(Learner):
     def _runner(self) -> Runner:
         return Runner(self._encoder, self.head_["projection"])
 
+    @cached_property
+    def _head_runner(self) -> HeadRunner:
+        return HeadRunner(self.head_)
+
     def _scores(self, text: Subwords) -> NDArray:
         projected = np.zeros((len(text.clues), self.hidden), np.float32)
         for tokens, vectors in self._runner.vectors(text):
             projected[tokens] = vectors
-        return scores_in_blocks(self.head_, projected, text.clues)
+        return self._head_runner.scores(projected, text.clues)
 
     def _split(self, sentences: Sequence[Sentence]) -> tuple[Subwords, NDArray]:
         """What it reads, and whether each token is part of that."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dem.learners.encoder.head import scores_in_blocks
+from dem.learners.encoder.running import HeadRunner
 from dem.learners.encoder.subwords import Subwords
 
 
@@ -23,11 +23,19 @@ class Student:
     def _table(self) -> NDArray:
         return self.embeddings * self.scales[:, None]
 
+    @cached_property
+    def _runner(self) -> HeadRunner:
+        return HeadRunner(self.head)
+
     def scores(self, text: Subwords) -> NDArray:
         counts = np.diff(text.starts)
         shares = 1 / np.repeat(counts, counts).astype(np.float32)
         means = sparse.csr_matrix((shares, text.ids, text.starts), (len(counts), len(self.embeddings)))
-        return scores_in_blocks(self.head, means @ self._table, text.clues)
+        return self._runner.scores(means @ self._table, text.clues)
 
     def state(self) -> dict[str, Any]:
         return {"head": self.head, "embeddings": self.embeddings, "scales": self.scales}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """ONNX Runtime's session can't be pickled or copied, so a copy makes its own."""
+        return self.state()

@@ -8,8 +8,9 @@ import dem
 from dem.corpora.schemes import to_spans
 from dem.corpora.tokenize import is_word
 from dem.learners.encoder import head_training
-from dem.learners.encoder.head import activations, new_head, scores_in_blocks
+from dem.learners.encoder.head import activations, new_head
 from dem.learners.encoder.pretrained import shipped
+from dem.learners.encoder.running import HeadRunner
 from dem.learners.encoder.subwords import CLUES, WINDOW, Splitter
 from dem.learners.scores import tally
 from dem.training.options import Options
@@ -50,12 +51,17 @@ def test_the_heads_gradients_are_its_losses_slopes(monkeypatch):
         assert slope == pytest.approx((found[name] * step).sum(), rel=1e-3), name
 
 
-def test_blocks_give_the_scores_of_the_whole():
+def test_the_head_in_8_bits_and_in_blocks_gives_the_scores_that_it_was_trained_to():
     random = np.random.default_rng(0)
-    head, projected, clues = new_head(4, 8, 3, random), random.normal(size=(1300, 8)), np.zeros((1300, CLUES))
-    assert np.allclose(
-        scores_in_blocks(head, projected, clues), activations(head, projected, clues)[0], atol=1e-5
-    )
+    head = {
+        name: values + random.normal(0, 0.05, values.shape).astype(np.float32)
+        for name, values in new_head(4, 32, 3, random).items()
+    }
+    for count in (1, 2, 1300):
+        projected = random.normal(size=(count, 32)).astype(np.float32)
+        clues = random.integers(2, size=(count, CLUES)).astype(np.float32)
+        trained, _, _ = activations(head, projected, clues)
+        assert np.allclose(HeadRunner(head).scores(projected, clues), trained, atol=0.06)
 
 
 def test_windows_cover_every_token_once_and_fit_the_encoder():
