@@ -2,7 +2,8 @@
 
 python -m benchmarks.every_door BOOK
 
-Small is the bundled sample and four pages of the book. Large is wnut17, its submissions, and the whole book.
+The book is a biographical dictionary. Small is the bundled sample and four pages of the book. Large is
+wnut17, its submissions, and the whole book.
 A command's time includes starting Python and its imports. A function's doesn't. Each has an empty cache.
 """
 
@@ -86,6 +87,12 @@ def doors(corpus: str, labelled: str, gold: str, taggers: list[str], text: str) 
             lambda: dem.tag_book(arabic, "book.txt").index,
         ),
         Door("", "tag arabic book.txt --jobs 1 --out book.html"),
+        Door("", "tag arabic book.txt --jobs 1 --dates --out dated.csv"),
+        Door("", "tag arabic book.txt --jobs 1 --people --index --out people.xlsx"),
+        Door("", "tag arabic book.txt --jobs 1 --names people.xlsx --out people.xml"),
+        Door("", "tag arabic book.txt --jobs 1 --biographies --out lives.xlsx"),
+        Door("", "tag arabic book.txt --jobs 1 --by teaching --out teaching.graphml"),
+        Door("", "tag arabic book.txt --jobs 1 --places thurayya --by mention --out moves.geojson"),
         Door("explain", f"explain arabic {shlex.quote(passage)}", lambda: dem.explain(arabic, passage)),
         Door("suggest", "suggest arabic book.txt --out pages.html", lambda: dem.suggest(arabic, text)),
         Door(
@@ -120,6 +127,7 @@ def write_answer(corpus: dem.Corpus) -> None:
 
 def require_all(given: list[Door]) -> None:
     commands = {*cli.list_commands(None)} - {door.command.partition(" ")[0] for door in given}
+    commands.remove("app")  # it runs until it is stopped, and `app_speed` times its pages
     functions = {name for name in dem.__all__ if inspect.isfunction(getattr(dem, name))}
     if missing := commands | functions - {door.name for door in given}:
         raise SystemExit(f"Not timed: {', '.join(sorted(missing))}")
@@ -134,7 +142,7 @@ def seconds(door: Door, number: int) -> list[str]:
         os.environ["DEM_CACHE"], start = str(Path(f"cache/{number}-call").absolute()), time.process_time()
         door.call()
         call = f"{time.process_time() - start:.2f}"
-    print(door.command[:40], command, door.name, call, file=sys.stderr)
+    print(door.command[:60], command, door.name, call, file=sys.stderr)
     return [command, call]
 
 
@@ -170,7 +178,7 @@ def main() -> None:
             columns.append(timed(large, paragraphs))
     print("| command | small | large | function | small | large |\n|---|--:|--:|---|--:|--:|")
     for (door, small), (_, large) in zip(*columns, strict=True):
-        print("|", " | ".join([door.command[:40], small[0], large[0], door.name, small[1], large[1]]), "|")
+        print("|", " | ".join([door.command[:60], small[0], large[0], door.name, small[1], large[1]]), "|")
 
 
 if __name__ == "__main__":

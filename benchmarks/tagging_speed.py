@@ -1,9 +1,10 @@
-"""Tagging beside spaCy's CPU NER, on one core: books, a short sentence, and many small files.
+"""Tagging beside spaCy's CPU NER on one core, and then on all cores: books, a sentence, many small files.
 
 python -m benchmarks.tagging_speed BOOKS MODEL... [--long-line]
 
 Needs `pip install spacy`. spaCy is trained on each model's corpus. `dem tag` is timed as a whole process,
 with loading, mARkdown and output, and spaCy only while it tags paragraphs that are already free of markup.
+The two take turns, and times are medians. Use an idle machine.
 """
 
 import argparse
@@ -24,6 +25,7 @@ from threadpoolctl import threadpool_limits
 import dem
 from benchmarks.timing import DEM, ONE_THREAD, Cost, cost_of, prose_of
 
+ROUNDS = 3
 FILES, WORDS_A_FILE = 2000, 60
 SENTENCES, WORDS_A_SENTENCE = 300, 8
 LONG_LINE = 10_000_000  # words
@@ -83,6 +85,25 @@ def long_line(model: str, words: Sequence[str], folder: Path) -> None:
     print(f"  {LONG_LINE:,} words on one line: {cost.cpu_seconds:.0f} s, {cost.peak_megabytes:.0f} MB")
 
 
+def books(name: str, nlp: spacy.Language, source: Path, paragraphs: Sequence[str]) -> None:
+    """spaCy is so much slower that each round gives it another share of the paragraphs."""
+    words = sum(len(text.split()) for text in paragraphs)
+    theirs, alone, together = [], [], []
+    for number in range(ROUNDS):
+        share, start = paragraphs[number::ROUNDS], time.process_time()
+        with threadpool_limits(1):
+            list(nlp.pipe(share, batch_size=64))
+        theirs.append(sum(len(text.split()) for text in share) / (time.process_time() - start))
+        alone.append(tagging(name, source))
+        together.append(cost_of([*DEM, "tag", name, source]).seconds)
+    one_core = Cost(*map(statistics.median, zip(*alone, strict=True)))
+    ours, spacys = words / one_core.cpu_seconds, statistics.median(theirs)
+    print(f"  {words:,} words; dem took {one_core.peak_megabytes:,.0f} MB")
+    print(f"  words a CPU second: dem {ours:,.0f}, spaCy {spacys:,.0f}: {ours / spacys:.1f}×")
+    one, every = one_core.seconds, statistics.median(together)
+    print(f"  one process {one:.1f} s, with no options {every:.1f} s: {one / every:.2f}×")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("books", type=Path)
@@ -99,13 +120,7 @@ def main() -> None:
             print(
                 f"{name}\n  a short sentence: dem {ours:.2f} ms, spaCy {theirs:.2f} ms: {theirs / ours:.1f}×"
             )
-            start = time.process_time()
-            names = sum(len(doc.ents) for doc in nlp.pipe(paragraphs, batch_size=64))
-            theirs = len(words) / (time.process_time() - start)
-        cost = tagging(name, given.books)
-        ours = len(words) / cost.cpu_seconds
-        print(f"  {len(words):,} words; spaCy found {names:,} names; dem took {cost.peak_megabytes:,.0f} MB")
-        print(f"  words a CPU second: dem {ours:,.0f}, spaCy {theirs:,.0f}: {ours / theirs:.1f}×")
+        books(name, nlp, given.books, paragraphs)
         with tempfile.TemporaryDirectory() as folder:
             many_files(name, words, Path(folder))
             if given.long_line:
