@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from datetime import date as day
 
 import pytest
@@ -7,8 +8,10 @@ from lxml import etree
 
 import dem
 from dem.books.biographies.years import life_years
+from dem.books.stages.dates.actions import actions
 from dem.books.stages.dates.dater import Dater
 from dem.corpora.formats import markdown
+from dem.corpora.passages import Passage
 from tests.dem.test_tei_output import document, invalid, schema, without_ours  # noqa: F401
 from tests.support.books import lookup_model, records, write
 
@@ -25,8 +28,8 @@ def dated(text):
     """Each زيد is a mention."""
     passages = []
     for one in markdown.passages([HEADER + text]):
-        starts = [at for at in range(len(one.text)) if one.text.startswith(("زيد", "عمر"), at)]
-        passages.append(one.with_entities(one.entity(at, at + 3, "PERS") for at in starts))
+        names = re.finditer("زيد|عمر(?: بن خالد)?", one.text)
+        passages.append(one.with_entities(one.entity(*name.span(), "PERS") for name in names))
     return Dater()(passages, None)
 
 
@@ -55,6 +58,12 @@ def dates(text):
         ("سنة تسع أو عشر ومائتين", (209, None, None, None, (210,))),
         ("سنة ثلاث - أو أربع - وتسعين وستمائة", (693, None, None, None, (694,))),
         ("سنة ثلاث وستين ومائة، وقيل: سنة أربع", (163, None, None, None, (164,))),
+        ("سنة خمس أو أوائل سنة ست وثلاثين وخمسمئة", (535, None, None, None, (536,))),
+        ("سنة ثمان، وقيل سنة سبع وخمسين", (58, None, None, None, (57,))),
+        ("سنة ست\n# أو سبع وثمانين ومائة", (186, None, None, None, (187,))),
+        ("بمصر خمس وثمانين ومائتين", (285, None, None, None, ())),
+        ("في شوال، تسع وأربعين وثلاثمائة", (349, 10, None, None, ())),
+        ("في عشر الثمانين والأربع مئة", (480, None, None, "about", ())),
     ],
 )
 def test_a_date_is_read_however_it_is_written(words, wanted):
@@ -64,7 +73,8 @@ def test_a_date_is_read_however_it_is_written(words, wanted):
 
 def test_ages_durations_and_other_eras_are_no_dates():
     text = """# مات وهو ابن ثمانين سنة، وملك عشر سنين وسنة وثلاثة أشهر، وله في كل سنة ألف دينار.
-# وكان سيد أهل السنة. وطبع سنة 1250 م، ثم سنة 1964، وذلك سنة تسعمائة للإسكندر. وهي مدينة وفيها مسجد."""
+# وكان سيد أهل السنة. وطبع سنة 1250 م، ثم سنة 1964، وذلك سنة تسعمائة للإسكندر. وهي مدينة وفيها مسجد.
+# ومات في عشر المائة. ومات في المائة السابعة."""
     assert dates(text) == []
 
 
@@ -87,13 +97,60 @@ def test_the_narrative_keeps_its_year_through_flashbacks_and_footnotes():
 # وخرج زيد. وفي السنة التالية حج زيد.
 # ثم دخلت سنة خمس وثمانين وفيها مات زيد.
 """
-    years = [one.date and one.date.year for passage in dated(text) for one in passage.entities]
-    assert years == [None, 583, 570, 583, None, 583, 584, 585]
+    assert years_of_names(text) == [None, 583, 570, 583, None, 583, 584, 585]
+
+
+def years_of_names(text):
+    return [one.date and one.date.year for passage in dated(text) for one in passage.entities]
+
+
+def test_a_new_section_goes_back_to_its_annal_after_a_long_flashback():
+    history = " ".join(f"وفي سنة {year} فتحت." for year in range(570, 585))
+    text = f"""### | سنة 666
+### || ذكر أنطاكية
+# {history}
+### || ذكر الرحيل
+# وخرج زيد في ذي القعدة من السنة المذكورة.
+### | سنة 667
+"""
+    assert years_of_names(text) == [666]
+
+
+def test_a_month_alone_is_of_the_storys_year_outside_annals_too():
+    text = "# وصل في سنة 661.\n# ورحل زيد يوم الاثنين ثالث عشر جمادى الآخرة."
+    [date] = [one.date for passage in dated(text) for one in passage.entities]
+    assert (date.year, date.month, date.day) == (661, 6, 13)
+
+
+def test_the_first_century_is_known_by_the_lives_that_follow_and_not_by_a_kunya():
+    def lives(years):
+        return "".join(f"### $ فلان\n# مات سنة {year}.\n" for year in years)
+
+    assert [date.year for date in dates(lives([748, 745, *range(30, 45), 105]))][2:4] == [30, 31]
+    assert dates(lives([570, 575]) + "### $ فلان\n# قال أبو الخطاب: مات سنة 79.")[-1].year == 579
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("وصل زيد إلى مكة وبغداد", ["وصل", "وصل"]),
+        ("سار زيد إلى مكة، وجرد جماعة إلى بغداد", ["سار", None]),
+        ("لما وصل زيد إلى مكة جرد الأمير بجماعة من العسكر إلى بغداد", ["وصل", None]),
+        ("خرج زيد للقاء أهل مكة وبغداد", [None, None]),
+        ("نازل زيد مكة بعد إغارته على بغداد", ["نازل", None]),
+        ("سار زيد وصحبته العساكر إلى مكة", ["سار"]),
+    ],
+)
+def test_a_place_has_only_the_verb_of_its_own_clause(text, wanted):
+    passage = Passage(text)
+    found = re.finditer("(زيد)|مكة|و?بغداد", text)
+    passage = passage.with_entities(passage.entity(*one.span(), "PERS" if one[1] else "LOC") for one in found)
+    assert [action and action.verb for action in actions(passage)[1:]] == wanted
 
 
 def test_a_year_stays_within_its_biography():
     text = "### $ فلان\n# رحل سنة عشرين وأربعمائة فلقي زيد.\n### $ فلان\n# سمع من زيد.\n"
-    assert [one.date and one.date.year for passage in dated(text) for one in passage.entities] == [420, None]
+    assert years_of_names(text) == [420, None]
 
 
 @pytest.mark.parametrize(
@@ -104,10 +161,20 @@ def test_a_year_stays_within_its_biography():
         ("توفي عمر سنة 410. ومات أبوه سنة 412. ورحل بعد وفاة شيخه سنة 415.", (None, None)),
         ("(370 - 437 هـ) سمع سنة 400.", (370, 437)),
         ("توفي يوم الأحد ودفن يوم الاثنين سنة 437.", (None, 437)),
+        ("توفي بمنزله وصحبته من سنة 614، ومات في رجب سنة 643.", (None, 643)),
+        ("قتل يوم فتح قرطبة سنة 403. وتوفي في حدود الأربع مائة.", (None, 403)),
+        ("توفي بطليطلة أعادها الله من غير مرض فيما سمعت سنة 488.", (None, 488)),
+        ("توفي بقرطبة. في رجب سنة 421.", (None, 421)),
+        ("ولد بمصر. وفي سنة 400 أنشأ مسجدا. ومات غرقا. وذلك سنة 423.", (None, 423)),
+        ("حدث بالأندلس ومات فيها سنة 302.", (None, 302)),
+        ("ولادته سنة 438 توفي في صفر سنة 517.", (438, 517)),
+        ("حج مع والدي رحمه الله سنة 498.", (None, None)),
+        ("من أهل مكة مات\n# سنة 113", (None, 113)),
+        (f"{'كان ثقة. ' * 8}\n# عمر بن خالد. مات سنة 580.", (None, None)),
     ],
 )
 def test_only_the_subjects_own_years_are_his(life, wanted):
-    entry = dated(f"### $ زيد {life}")[-1:]
+    entry = [one for one in dated(f"### $ زيد {life}") if one.prose.strip()]
     assert tuple(date and date.year for date in life_years(entry, entry[0].entities[:1])) == wanted
 
 

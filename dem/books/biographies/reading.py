@@ -31,7 +31,7 @@ def _biography(entry: Entry, heading_of: Callable[[Entity], str]) -> Biography |
     teaching = read_teaching(words, subject)
     places = read_places(words, subject, teaching.places)
     passages = [piece.alone() for piece in entry.pieces]
-    born, died = life_years(passages, subject.mentions)
+    born, died = life_years(passages, subject.mentions, subject.known_as)
     written = [word for word in words if word.form.isalpha()]
     return Biography(
         source=entry.pieces[0].passage.source,

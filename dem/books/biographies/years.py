@@ -14,8 +14,9 @@ from dem.books.stages.dates.verbs import (
     verb_before,
 )
 from dem.books.stages.dates.words import DASH, PAUSES, STOP, Words
-from dem.books.stages.dates.written_years import nearest
+from dem.books.stages.dates.written_years import YEAR, nearest
 from dem.corpora.arabic.headings import word_key
+from dem.corpora.arabic.name_parts import name_parts
 from dem.corpora.arabic.name_units import normal_forms
 from dem.corpora.dates import SUPPLIED, Date
 from dem.corpora.meanings import PERSON, meaning_of
@@ -35,9 +36,18 @@ _MARKING_TIME = with_conjunctions("بعد قبل عند لما حين يوم م�
 _BEFORE_A_NAME = PAUSES | normal_forms(
     "رحمه رحمها الله تعالى الشيخ شيخنا الفقيه القاضي الإمام الحافظ الأمير الأستاذ الوزير الحاج"
 )
+_BEFORE_A_DATE = PAUSES | normal_forms(
+    """وذلك وكان ذلك وقيل في من يوم ليلة أول آخر أوائل أواخر صدر عقب العشر الأول الأوسط الأخير الأواخر شهور
+    الأحد الاثنين الثلاثاء الأربعاء الخميس الجمعة السبت"""
+)
+_ALSO_NOUNS = normal_forms("ظهر مرض فتح قدم عمل حبس أسر حصر قصد طلب أمر خلع هدم نهب وجه درس سير")
+_AS_FAR_AS = with_conjunctions("فيما كما")
 _COMMON = frozenset(map(word_key, ["أبو", "بن", "ابن", "عبد", "الدين", "بنت", "أم"]))
 _HEAD = 40  # words, within which the subject is named
+_SHORTEST_LIFE = 15  # words
 _LINE_OF_YEARS = 8  # words, in a line under the heading that holds only them
+_RUNS_ON = 30  # characters before a paragraph's first date
+_DIED_TO_YEAR = 12  # words
 _LIFETIME = range(10, 131)
 _SAME_DEATH = 12  # years between two reports of it
 
@@ -52,9 +62,11 @@ class _Report(NamedTuple):
     date: Date
 
 
-def life_years(entry: Sequence[Passage], subject: Sequence[Entity]) -> LifeYears:
+def life_years(
+    entry: Sequence[Passage], subject: Sequence[Entity], known_as: Sequence[str] = ()
+) -> LifeYears:
     """`subject` are the mentions that give his name."""
-    reports = list(_Life(entry, subject).reports())
+    reports = list(_Life(entry, subject, known_as).reports())
     births = [one.date for one in reports if one.event == _BORN]
     deaths = [one.date for one in reports if one.event == _DIED]
     born = _agreed(births)
@@ -85,51 +97,76 @@ def _agreed(dates: Sequence[Date]) -> Date | None:
     return best._replace(alternatives=tuple(years)[1:])
 
 
+class _Text:
+    """A paragraph, after the one before it if the break may have parted a date from its verb."""
+
+    def __init__(self, before: Passage | None, passage: Passage) -> None:
+        runs_on = passage.dates and len(passage.prose[: passage.dates[0].start].strip()) < _RUNS_ON
+        joined = [before, passage] if before and runs_on else [passage]
+        self.words = Words(" ".join(one.prose for one in joined))
+        self._offset = len(self.words.prose) - len(passage.prose)
+        self.people = {
+            self.words.at(mention.start + (self._offset if one is passage else 0)): mention
+            for one in joined
+            for mention in one.entities
+            if meaning_of(mention.label) == PERSON
+        }
+        self.earliest = self.words.at(joined[0].dates[-1].end) if self._offset and joined[0].dates else 0
+
+    def at(self, position: int) -> int:
+        return self.words.at(self._offset + position)
+
+
 class _Life:
-    def __init__(self, entry: Sequence[Passage], subject: Sequence[Entity]) -> None:
+    def __init__(self, entry: Sequence[Passage], subject: Sequence[Entity], known_as: Sequence[str]) -> None:
         self._entry, self._subject = entry, subject
-        self._name = {word_key(word) for mention in subject for word in mention.text.split()}
+        names = [*(mention.text for mention in subject), *known_as]
+        self._name = {word_key(word) for name in names for word in name.split()}
 
     def reports(self) -> Iterator[_Report]:
-        words_before = 0
+        words_before, before, is_his = 0, None, True
         for passage in self._entry:
             is_head = words_before < _HEAD
-            if passage.dates or is_head:
-                words = Words(passage.prose)
-                yield from self._reports_in(passage, words, is_head)
-                words_before += len(words)
+            if before and words_before >= _SHORTEST_LIFE and (named := _opening_lineage(passage, before)):
+                is_his = self._is_subject(named)  # or an entry begins here that has no heading
+            if is_his and (passage.dates or is_head):
+                text = _Text(before, passage)
+                yield from self._reports_in(passage, text, is_head)
+                words_before += len(text.words) - text.at(0)
+            if any(map(str.isalpha, passage.prose)):
+                before = passage
 
-    def _reports_in(self, passage: Passage, words: Words, is_head: bool) -> Iterator[_Report]:
-        is_heading = passage is self._entry[0] or (is_head and len(words) < _LINE_OF_YEARS)
-        earliest = 0
+    def _reports_in(self, passage: Passage, text: _Text, is_head: bool) -> Iterator[_Report]:
+        words, earliest, start = text.words, text.earliest, text.at(0)
+        is_heading = passage is self._entry[0] or (is_head and len(words) - start < _LINE_OF_YEARS)
         for date in passage.dates:
-            first, end = words.at(date.start), words.at(date.end)
-            event = _in_heading(words, first, end) if is_heading else None
-            if event := event or self._event(passage, words, range(first, end), earliest):
+            own = range(text.at(date.start), text.at(date.end))
+            event = _in_heading(words, start, own) if is_heading else None
+            if event := event or self._event(text, own, earliest):
                 yield _Report(event, date)
-            earliest = end
+            earliest = own.stop
         if is_head and self._subject and (named := self._subject[0]) in passage.entities and named.date:
-            verb = verb_before(words, words.at(named.start))
+            verb = verb_before(words, text.at(named.start), start)
             if verb is not None and words[verb] in DEATH:  # an obituary under its year
                 yield _Report(_DIED, named.date)
 
-    def _event(self, passage: Passage, words: Words, date: range, earliest: int) -> str | None:
-        verb = _verb_of(words, date, earliest)
+    def _event(self, text: _Text, date: range, earliest: int) -> str | None:
+        words = text.words
+        verb = _verb_of(words, date, earliest, opens_paragraph=date.start == text.at(0))
         if verb is None and words[words.before(date.start, PAUSES) - 1] == "رحمه":
             return _DIED
-        if verb is None or self._is_of_another(passage, words, verb):
+        if verb is None or self._is_of_another(words, verb, text.people):
             return None
         if words[verb] in _LIVING:
             return _DIED if words[verb + 1] == "الي" and words[verb + 2] == "حدود" else None
         return _BORN if words[verb] in BIRTH else _DIED if words[verb] in DEATH | _BURIED else None
 
-    def _is_of_another(self, passage: Passage, words: Words, verb: int) -> bool:
+    def _is_of_another(self, words: Words, verb: int, people: dict[int, Entity]) -> bool:
         if words[verb - 1] in _MARKING_TIME and not has_conjunction(words[verb]):
             return True
         if words[verb].endswith(("قتله", "قتلته", "قتلها", "قتلوه")):  # the name that follows is the killer's
             return False
         following = words.after(verb + 1, _BEFORE_A_NAME)
-        people = {words.at(one.start): one for one in _people(passage)}
         for at in range(verb + 1, following + 1):
             if at in people and not words[at].startswith(("ب", "و")):
                 return not self._is_subject(people[at])
@@ -155,29 +192,62 @@ class _Life:
         return not own or 2 * sum(key in self._name for key in own) + has_his_kunya > len(own)
 
 
-def _people(passage: Passage) -> list[Entity]:
-    return [one for one in passage.entities if meaning_of(one.label) == PERSON]
+def _opening_lineage(passage: Passage, before: Passage) -> Entity | None:
+    """The name, if a paragraph opens with an ism and fathers after a full stop."""
+    if not passage.entities or not before.prose.rstrip().endswith(STOP):
+        return None
+    first = passage.entities[0]
+    if any(map(str.isalpha, passage.prose[: first.start])) or first.text.startswith("و"):
+        return None
+    parts = name_parts(first.text)
+    return first if parts.ism and parts.fathers else None
 
 
-def _verb_of(words: Words, date: range, earliest: int) -> int | None:
-    if (words[date.start - 1] != STOP and leads_its_clause(words, date.start)) or date.start == 0:
-        following = words.after(date.stop, PAUSES | {"ايضا", "كانت", "كان"})
-        return following if is_verb(words, following) else None
-    if words[date.stop] in ("توفي", "توفيت") and words[date.stop + 1] != STOP:
+def _verb_of(words: Words, date: range, earliest: int, opens_paragraph: bool) -> int | None:
+    following = words.after(date.stop, PAUSES | {"ايضا", "كانت", "كان"})
+    before = words.before(date.start, _BEFORE_A_DATE)
+    if words[date.start - 1] != STOP and leads_its_clause(words, date.start):
+        if is_verb(words, following):
+            return following
+        if words[before] != STOP:
+            return None
+    if words[date.stop] in ("توفي", "توفيت") and not _has_its_own_year(words, date.stop):
         return date.stop
-    verb = verb_before(words, date.start - (words[date.start - 1] == STOP), earliest)
-    while verb is not None and words[verb] in _GOING_ON:
+    # An editor may put a full stop before the date, as in توفي بقرطبة. وذلك في رجب سنة كذا.
+    start = words.before(before, frozenset(STOP)) + 1 if words[before] == STOP else date.start
+    verb = verb_before(words, start, earliest)
+    while verb is not None and (words[verb] in _GOING_ON or _is_in_passing(words, verb)):
         earlier = verb_before(words, verb, earliest)
-        if earlier is None and words[verb] in _BURIED:
+        if earlier is None and (words[verb] in _BURIED or words[verb] not in _GOING_ON):
             return verb
         verb = earlier
-    return verb
+    return following if verb is None and opens_paragraph and is_verb(words, following) else verb
 
 
-def _in_heading(words: Words, first: int, end: int) -> str | None:
+def _has_its_own_year(words: Words, verb: int) -> bool:
+    """Or ends its sentence. Otherwise it takes the date before it."""
+    following = range(verb + 1, verb + _DIED_TO_YEAR)
+    return words[verb + 1] == STOP or any(
+        words[at] in YEAR and verb_before(words, at) == verb for at in following
+    )
+
+
+def _is_in_passing(words: Words, verb: int) -> bool:
+    """A noun that is spelt as a verb is, a remark such as فيما سمعت, or a prayer such as أعادها الله."""
+    if words[verb] in BIRTH or words[verb] in DEATH:
+        return False
+    return words[verb] in _ALSO_NOUNS or words[verb - 1] in _AS_FAR_AS or words[verb + 1] == "الله"
+
+
+def _in_heading(words: Words, start: int, date: range) -> str | None:
     """An editor's 370 - 437 هـ or ت 437, directly after the name."""
+    first, end = date.start, date.stop
     is_figure = words[end - 1].isdecimal() or words[end - 2].isdecimal()
-    if not is_figure or first > _HEAD or any(opens_clause(words, at) for at in range(1, first)):
+    if (
+        not is_figure
+        or first - start > _HEAD
+        or any(opens_clause(words, at) for at in range(start + 1, first))
+    ):
         return None
     if words[end] == DASH and words[end + 1].isdecimal():
         return _BORN

@@ -13,6 +13,7 @@ from dem.corpora.passages import Entity, Passage
 NAMED, EARLIER_CLAUSE = "named", "earlier clause"
 
 _FARTHEST = 25  # words from a mention back to its verb
+_APPOSITION = 4  # words, within which a second place narrows the first, as in إلى الشام إلى حمص
 _KINDS_OF_PLACE = normal_forms(
     """مدينة بمدينة قلعة بقلعة حصن بحصن بلاد ببلاد بلد أرض بأرض ظاهر بظاهر جهة ناحية بناحية أعمال باب ثغر
     قرية بقرية مرج جزيرة نهر جبل ساحل"""
@@ -24,7 +25,12 @@ _BEFORE_A_SUBJECT = normal_forms(
 _NO_NOUNS = PREPOSITIONS | PAUSES | {STOP, ""}
 _NOT_HE = ("وا", "نا", "وها", "وهم", "ت")
 # These come before a verb that isn't listed, or are one in the imperfect.
-_ANOTHER_CLAUSE = re.compile("ثم|حتي|ان|[وف]?لما|الذي|التي|وهو|وهي|[وف]?ل?ي(?!وم)...+|[وف]...+وا")
+_ANOTHER_CLAUSE = re.compile("ثم|حتي|ان|قد|لما|الذي|التي|[وف]?ل?ي(?!وم)...+|[وف]...+وا")
+# After و or ف, a word without the article is most often a verb, or opens a clause.
+_JOINED = re.compile("[وف](?!ال|بال|لل)..+")
+_NOT_JOINED = PREPOSITIONS | normal_forms("فيها فيه ومن وعلى وعن ومعه ومنها وسط وقت وراء وادي فوق فارس")
+# These have a place of their own, as in أمره بالتوجه إلى الشام.
+_GOING = re.compile("[بل]?(?:ال|ل)?(?:توجه|مسير|حضور|وصول|خروج|رجوع|ا?غار[هت])(?:ه|هم)?")
 
 
 class Action(NamedTuple):
@@ -43,6 +49,10 @@ def actions(passage: Passage) -> list[Action | None]:
     return [clauses.action(mention) for mention in passage.entities] if clauses else []
 
 
+def _opens_clause(form: str) -> bool:
+    return bool(_ANOTHER_CLAUSE.fullmatch(form) or (form not in _NOT_JOINED and _JOINED.fullmatch(form)))
+
+
 class _Clauses:
     def __init__(self, passage: Passage) -> None:
         self._words = words = Words(passage.prose)
@@ -55,6 +65,8 @@ class _Clauses:
 
     def action(self, mention: Entity) -> Action | None:
         words, first = self._words, self._words.at(mention.start)
+        while is_place(mention.label) and (earlier := self._listed_before(first)):
+            first = words.at(earlier.start)
         verb = self._verb_before(first)
         if verb is None:
             return None
@@ -72,21 +84,48 @@ class _Clauses:
             return action
         before = words.before(first, _KINDS_OF_PLACE)
         if words[before] in PREPOSITIONS and before not in self._named:
-            return action._replace(preposition=words.text(before, before + 1))
+            is_its_own = not self._is_taken(verb, before)
+            return action._replace(preposition=words.text(before, before + 1)) if is_its_own else None
         is_object = before in (verb, subject_at) or before in self._dated or before in self._named
         # After any other word, such as صاحب or أهل, the place belongs to that word and not to the verb.
         opening = words[before + 1].removeprefix("و")
         return action if is_object or (opening.startswith("ب") and opening not in OWN_BA) else None
 
+    def _listed_before(self, first: int) -> Entity | None:
+        """In أهل القاهرة ومصر the second place stands as the first does."""
+        words = self._words
+        earlier = self._named.get(words.before(first, PAUSES))
+        return earlier if earlier and is_place(earlier.label) and words[first].startswith("و") else None
+
+    def _is_taken(self, verb: int, preposition: int) -> bool:
+        """Whether it goes with a noun, or with an unlisted verb, since this verb already has such a place."""
+        words = self._words
+        if preposition - 1 > verb and _GOING.fullmatch(words[preposition - 1]):
+            return True
+        places = (self._named.get(words.after(at + 1, _KINDS_OF_PLACE)) for at in range(verb, preposition))
+        return any(
+            place
+            and is_place(place.label)
+            and words[at] == words[preposition]
+            and at < preposition - _APPOSITION
+            for at, place in enumerate(places, verb)
+        )
+
     def _verb_before(self, first: int) -> int | None:
         for at in range(first - 1, max(-1, first - _FARTHEST), -1):
             if self._words[at] == STOP:
                 return None
-            if at not in self._named and at not in self._dated and is_verb(self._words, at):
+            if self._is_passed_over(at):
+                continue
+            if is_verb(self._words, at):
                 return at
-            if at not in self._named and _ANOTHER_CLAUSE.fullmatch(self._words[at]):
+            if _opens_clause(self._words[at]):
                 return None
         return None
+
+    def _is_passed_over(self, at: int) -> bool:
+        """In a chronicle, وصحبته means "with him"."""
+        return at in self._named or at in self._dated or self._words[at] == "وصحبته"
 
     def _bare(self, verb: int) -> str:
         written = self._words.text(verb, verb + 1)
@@ -114,7 +153,7 @@ class _Clauses:
         if self._words[verb] not in MOVING or not self._goes_on(verb):
             return None
         for at in range(verb - 1, -1, -1):
-            if at in self._named or at in self._dated or not is_verb(self._words, at):
+            if self._is_passed_over(at) or not is_verb(self._words, at):
                 continue
             subject = self._subject_at(at)
             if subject is not None or not self._goes_on(at):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dem.books.stages.dates.written_years import nearest
 
 _WINDOW = 12  # years on each side, which show what period a book has reached
+_FAR = 3 * _WINDOW  # within which one of them must have its century
 _EARLY, _LATE = 170, 300  # among years before the first, a short year is whole; after the second it never is
 _NEXT = range(-3, 11)  # years from one date to the next, in a narrative that runs on
 _SAME_STORY, _SAME_LIFE = 25, 45  # the most years between two dates of each
@@ -79,10 +80,19 @@ def _supplied(years: Sequence[Year], number: int, last: Year | None) -> int | No
     period = median(whole) if whole else last.value if last else 0
     if year.is_early or period < _EARLY or (period < _LATE and len(whole) < len(around) / 2):
         return year.value
+    before, after = years[max(0, number - _FAR) : number], years[number + 1 : number + 1 + _FAR]
+    if _are_early(before[::-1]) or _are_early(after):
+        return year.value
     for other in own:
         if other.value >= 100 and _may_be_near(year, other.value):
             return nearest(year.value, other.value)
     return _by_neighbours(year, around)
+
+
+def _are_early(side: Sequence[Year]) -> bool:
+    """Whether the years on one side, nearest first, are early. The other may be an editor's introduction."""
+    first_whole = next((one.value for one in side if one.value >= 100), _EARLY)
+    return len(side) >= _WINDOW and max(first_whole, *(one.value for one in side[:_WINDOW])) < _EARLY
 
 
 def _may_be_near(year: Year, other: int) -> bool:

@@ -15,6 +15,7 @@ from dem.corpora.passages import Entity, Passage
 _LOOK_AHEAD = 8  # dates
 _MODERN = 0.2  # with this share of years above any AH, a book's bare figures are of the common era
 _OF_THE_FIRST_CENTURY = with_conjunctions("الخطاب عفان معاوية الصديق صفين بصفين اليرموك القادسية الحجاج")
+_ABU = with_conjunctions("أبو أبي أبا")  # أبو الخطاب may be of any century
 _NEAR = 12  # words
 
 
@@ -75,14 +76,16 @@ def _settle_years(paragraphs: Sequence[Paragraph], are_notes: bool = False) -> N
 
 def _year(paragraph: Paragraph, one: Occurrence) -> Year:
     phrase = one.phrase
-    around = paragraph.words.forms[max(0, phrase.first - _NEAR) : phrase.end + _NEAR]
+    words = paragraph.words
+    around = range(phrase.first - _NEAR, phrase.end + _NEAR)
+    is_early = any(words[at] in _OF_THE_FIRST_CENTURY and words[at - 1] not in _ABU for at in around)
     return Year(
         value=phrase.year or 0,
         part=paragraph.part,
         is_in_life=paragraph.is_in_life,
         is_birth=one.role == Role.BIRTH,
         opens_annal=one.role == Role.ANNAL,
-        is_early=phrase.says_hijri or not _OF_THE_FIRST_CENTURY.isdisjoint(around),
+        is_early=phrase.says_hijri or is_early,
     )
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from dem.books.biographies.words import with_conjunctions
 from dem.books.stages.dates.months import MONTHS, Month, read_month
-from dem.books.stages.dates.numbers import read_ordinal
+from dem.books.stages.dates.numbers import read_ordinal, value_of
 from dem.books.stages.dates.verbs import BIRTH, DEATH, PREPOSITIONS, is_verb
-from dem.books.stages.dates.words import DASH, PAUSES, STOP, Words
+from dem.books.stages.dates.words import COMMA, DASH, PAUSES, STOP, Words
 from dem.books.stages.dates.written_years import (
+    ABOUT,
     HIJRI,
     QUALIFIERS,
     YEAR,
@@ -34,9 +35,10 @@ _MONTH_TO_YEAR = PAUSES | normal_forms(
     الأربعاء الخميس الجمعة السبت"""
 )
 _BEFORE_A_MONTH = with_conjunctions("في من أول آخر أوائل أواخر")
-_DIED = with_conjunctions("توفي مات")
-_AFTER_DIED = PAUSES | normal_forms("رحمه الله في")
-_KEYS = _DIED | YEAR | _THE_YEAR | _IN_IT | HIJRI | {"ت", *QUALIFIERS}
+_DIED_OR_BORN = with_conjunctions("توفي توفيت مات ماتت وفاته مولده")
+_AFTER_DIED = PAUSES | normal_forms("رحمه رحمها الله في فيها")
+_DECADE = normal_forms("عشر عشرة")
+_KEYS = _DIED_OR_BORN | YEAR | _THE_YEAR | _IN_IT | HIJRI | {"ت", *QUALIFIERS}
 
 
 def read_phrases(words: Words) -> list[Phrase]:
@@ -47,7 +49,7 @@ def read_phrases(words: Words) -> list[Phrase]:
     for at, form in enumerate(words.forms):
         if form in MONTHS and at >= done and (month := read_month(words, at)):
             months.append(month)
-            found = year_without_its_word(words, month.end)
+            found = year_without_its_word(words, month.end + (words[month.end] == COMMA))
         elif form in _KEYS and at >= done:
             found = _phrases_at(words, at)
         else:
@@ -66,8 +68,8 @@ def _phrases_at(words: Words, at: int) -> list[Phrase]:
         start = words.after(at + 1, normal_forms("من"))
         is_of_a_life = any(word in BIRTH or word in DEATH for word in words.forms[max(0, at - 12) : at])
         return year_without_its_word(words, start) if is_of_a_life or "حدود" in form else []
-    if form in _DIED:
-        return year_without_its_word(words, words.after(at + 1, _AFTER_DIED))
+    if form in _DIED_OR_BORN:
+        return _year_of_a_life(words, at)
     if form in _THE_YEAR:
         phrase = ordinal_year(words, at) or _the_year(words, at)
     elif form in _IN_IT:
@@ -75,6 +77,18 @@ def _phrases_at(words: Words, at: int) -> list[Phrase]:
     else:
         phrase = written_year(words, at)
     return [phrase] if phrase else []
+
+
+def _year_of_a_life(words: Words, verb: int) -> list[Phrase]:
+    """Without سنة, as in مات بمصر خمس وثمانين ومائتين, or in توفي في عشر الستين وأربعمائة."""
+    start = words.after(verb + 1, _AFTER_DIED)
+    is_a_place = words[start] == "بها" or (words[start].startswith("ب") and len(words[start]) > 3)
+    if is_a_place and words[start] not in QUALIFIERS and value_of(words[start]) is None:
+        start = words.after(start + 1, _AFTER_DIED)
+    if words[start] in _DECADE and words[start + 1].startswith("ال"):
+        decades = [one for one in year_without_its_word(words, start + 1) if one.year != 100]  # or an age
+        return [replace(one, first=start, qualifier=ABOUT) for one in decades]
+    return year_without_its_word(words, start)
 
 
 def _the_year(words: Words, at: int) -> Phrase | None:

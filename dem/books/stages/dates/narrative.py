@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dem.books.stages.dates.paragraphs import Occurrence, Paragraph, Role
+from dem.books.stages.dates.verbs import DEATH
 from dem.corpora.dates import EARLIER_YEAR, SUPPLIED, WRITTEN, Date, days_in
 from dem.corpora.passages import count_lines
 
@@ -27,6 +28,7 @@ class Narrative:
     def __init__(self) -> None:
         self._year: Date | None = None  # of the main story
         self._is_annal = False
+        self._annal: Date | None = None  # the last one, which the story may have left for a long flashback
         self._words_left = 0  # until the year lapses. وفيها can still point to it
         self._last: Date | None = None  # in this section or biography, whether or not it was an aside
         self._part, self._words_into_part = 0, 0
@@ -72,9 +74,16 @@ class Narrative:
         return dates, stretches
 
     def _open(self, paragraph: Paragraph, coming: Sequence[int]) -> None:
-        """Outside annals, a year runs on into a new section only if the next date shows that it does."""
+        """Outside annals, a year runs on into a new section only if the next date shows that it does.
+
+        So too a new section goes back to the annal that a flashback has left.
+        """
         self._part, self._words_into_part, self._last = paragraph.part, 0, None
         if self._is_annal or self._year is None:
+            return
+        annal = self._annal
+        if annal and self._year.year < annal.year and coming and coming[0] - annal.year in (0, 1):
+            self._year, self._is_annal, self._words_left = annal, True, _ANNAL_HOLDS
             return
         if paragraph.is_in_life:
             self._year = None
@@ -95,7 +104,9 @@ class Narrative:
         phrase, words = one.phrase, paragraph.words
         is_obituary = self._words_into_part + phrase.first - words.at(paragraph.start) < _OBITUARY
         is_in_annal = self._is_annal and (is_obituary or not paragraph.is_in_life)
-        if phrase.is_month_alone and (not is_in_annal or one.role != Role.EVENT or self._words_left <= 0):
+        # A death is left out, since a dictionary whose entries have plain headings looks like a story.
+        is_in_story = is_in_annal or not (paragraph.is_in_life or words[one.first] in DEATH)
+        if phrase.is_month_alone and (not is_in_story or one.role != Role.EVENT or self._words_left <= 0):
             return None
         is_this_year = phrase.is_month_alone or one.leads or words[phrase.first] in ("هذه", "هذا")
         is_in_paragraph = self._last is not None and one is not paragraph.occurrences[0]
@@ -138,6 +149,8 @@ class Narrative:
             self._is_annal = one.role == Role.ANNAL or is_next_annal
         if is_new or (date.basis != EARLIER_YEAR and (one.role == Role.ANNAL or not self._is_annal)):
             self._year = date._replace(month=None, day=None)
+        if self._is_annal:
+            self._annal = self._year
         self._words_left = (
             one.phrase.end - first + (_ANNAL_HOLDS if self._is_annal or lasts else _EVENT_HOLDS)
         )

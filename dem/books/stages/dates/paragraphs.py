@@ -9,8 +9,8 @@ from dem.books.biographies.words import with_conjunctions
 from dem.books.stages.dates.grammar import read_phrases
 from dem.books.stages.dates.numbers import read_number, value_of
 from dem.books.stages.dates.verbs import BIRTH, leads_its_clause, opens_clause, verb_before
-from dem.books.stages.dates.words import COLON, DASH, STOP, Words
-from dem.books.stages.dates.written_years import Phrase
+from dem.books.stages.dates.words import COLON, DASH, PAUSES, STOP, Words
+from dem.books.stages.dates.written_years import OR, Phrase
 from dem.corpora.arabic.name_units import normal_forms
 from dem.corpora.passages import Passage
 
@@ -114,11 +114,12 @@ class ParagraphReader:
 def _words(passage: Passage, following: Sequence[Passage]) -> Words:
     """With the rest of a year that a careless paragraph break has cut, as before ومائة."""
     words = Words(passage.prose)
-    if words[len(words) - 1] != "سنه" and not value_of(words[len(words) - 1]):
+    last = words[words.before(len(words), PAUSES | OR)]
+    if last != "سنه" and not value_of(last):
         return words
     same_section = (one for one in following if one.section_number == passage.section_number)
     opening = Words(" ".join(one.prose[:80] for one in same_section))
-    rest = read_number(opening, 0)
+    rest = read_number(opening, opening.after(0, OR))
     return Words(f"{passage.prose} {opening.text(0, rest.end)}") if rest else words
 
 

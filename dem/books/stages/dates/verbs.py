@@ -14,11 +14,11 @@ DEATH = with_conjunctions(
 PREPOSITIONS = normal_forms("إلى على عن من في نحو قرب عند مع بعد قبل بين تجاه")
 _MOVING = """سار وصل رحل نزل خرج دخل عاد رجع قدم توجه قصد أقام عبر ركب نهض ورد انصرف ارتحل انتقل سافر هرب
     انهزم صعد انحدر أصعد مضى جاء أتى بلغ اجتاز خيم برز زحف أقبل شخص قفل حج جاور سكن استقر انتهى وافى غزا حاصر
-    حصر نازل فتح افتتح تسلم استولى أغار حضر زار التقى بات لحق استوطن نشأ رابط هجم انكفأ تقدم"""
+    حصر نازل فتح افتتح تسلم استولى أغار حضر زار التقى بات لحق استوطن نشأ رابط هجم انكفأ تقدم ساق عرج عدى"""
 _OTHERS = """كان صار أصبح قال ذكر حدث أخبر سمع روى قرأ أخذ تفقه صحب لقي كتب أجاز درس صنف رأى سأل ولي تولى عزل
     بعث أرسل سير جهز أنفذ وجه أمر قبض أسر نهب أحرق خرب هدم خلع بويع خطب أقطع سلم استعمل استخلف استناب
     اجتمع اتفق وقع جرى ظهر قام جعل ترك طلب قاتل هزم كسر دفن صلي قتل مات توفي ولد استشهد هلك مرض عاش
-    بقي تزوج استقضى قلد أطلق اعتقل حبس جلس عمل شرع أعاد أخرج حمل نقل"""
+    بقي تزوج استقضى قلد أطلق اعتقل حبس جلس عمل شرع أعاد أخرج حمل نقل أنشد أنبأ"""
 
 
 def _conjugated(stems: str) -> frozenset[str]:
@@ -30,7 +30,8 @@ def _conjugated(stems: str) -> frozenset[str]:
             person + pronoun for person in (stem, short + "ا", short + "و") for pronoun in ("ها", "هم")
         ]
         forms.update(prefix + form for form in persons + with_object for prefix in ("", "و", "ف"))
-        forms.update(prefix + stem + "ه" for prefix in "وف")  # alone it may be a noun in ة
+        # Without a conjunction these may be nouns in ة.
+        forms.update(prefix + stem + ending for prefix in "وف" for ending in ("ه", "ته", "تها", "ناه"))
     return frozenset(forms)
 
 
@@ -66,7 +67,8 @@ def opens_clause(words: Words, at: int) -> bool:
 
 def leads_its_clause(words: Words, first: int) -> bool:
     """Whether a date comes before its verb, as in وفي سنة كذا توفي."""
-    return words[first] in _OPENERS or words[words.before(first, _LEADING)] in _OPENERS
+    opener = first if words[first] in _OPENERS else words.before(first, _LEADING)
+    return words[opener] in _OPENERS and not (words[opener] == "فيها" and words[opener - 1] in _OF_A_LIFE)
 
 
 def verb_before(words: Words, first: int, earliest: int = 0) -> int | None:

@@ -30,15 +30,15 @@ _COUNTED = normal_forms(
 )
 QUALIFIERS = {
     **dict.fromkeys(
-        with_conjunctions("حدود بحدود نحو حوالي قريبا قريب قرب قرابة زهاء رأس تقديرا تقريبا"), ABOUT
+        with_conjunctions("حدود بحدود نحو حوالي قريبا قريب قرب قرابة زهاء رأس عند تقديرا تقريبا"), ABOUT
     ),
     **dict.fromkeys(with_conjunctions("قبل قبيل"), BEFORE),
     **dict.fromkeys(with_conjunctions("بعد بعيد"), AFTER),
 }
 _ROUGHLY = normal_forms("تقريبا تقديرا ظنا تخمينا")
 _OR_SO = normal_forms("نحوها بعدها قبلها بعيدها قريبا قريب حدودها")
-_OR = normal_forms("أو وقيل ويقال قيل")
-_AFTER_OR = PAUSES | normal_forms("بل في إنه توفي مات ولد قتل أيضا أول آخر")
+OR = normal_forms("أو وقيل ويقال قيل")
+_AFTER_OR = PAUSES | normal_forms("بل في إنه توفي مات ولد قتل أيضا أول آخر أوائل أواخر صدر")
 _FARTHEST_ALTERNATIVE = 12  # years, where سنة isn't repeated and the number could be an age
 
 
@@ -80,7 +80,8 @@ def written_year(words: Words, at: int) -> Phrase | None:
 def year_without_its_word(words: Words, start: int) -> list[Phrase]:
     """After a month, or a word such as حدود or توفي, if it has its hundreds."""
     number = _number(words, start)
-    phrase = _year(words, start, number) if number and number.value >= 100 else None
+    is_a_century = number and words[number.end].startswith("ال") and read_ordinal(words, number.end)
+    phrase = _year(words, start, number) if number and number.value >= 100 and not is_a_century else None
     return [phrase] if phrase else []
 
 
@@ -169,14 +170,14 @@ def _is_garbled(words: Words, end: int) -> bool:
 def _with_alternatives(words: Words, number: Number) -> tuple[list[int], int]:
     """Each takes what it leaves out from its neighbour, as in إحدى أو اثنتين وثلاثين."""
     years, end = [number.value], number.end
-    while words[conjunction := words.after(end, PAUSES)] in _OR:
+    while words[conjunction := words.after(end, PAUSES)] in OR:
         start = words.after(conjunction + 1, _AFTER_OR)
         repeats_year = words[start] in YEAR
         other = _number(words, start + repeats_year)
         if other is None or not other.value or _is_counted(words, other.end):
             break
         year, earlier = completed(other.value, years[-1]), years
-        if words[conjunction] == "او" or (other.value >= 200 and years[0] < 100):
+        if words[conjunction] == "او" or (other.value >= 200 and years[0] < 100) or years[0] < 10 < year - 10:
             earlier = [completed(one, year) for one in years]
         if not repeats_year and abs(year - earlier[-1]) > _FARTHEST_ALTERNATIVE:
             break
