@@ -5,6 +5,7 @@ import time
 from collections import Counter, defaultdict
 
 from benchmarks.labelled_books import books, labels
+from dem.books.biographies.author import AUTHOR
 from dem.books.biographies.reading import find_biographies
 from dem.corpora.arabic.name_parts import words_of_name
 from dem.corpora.arabic.names import name_form
@@ -37,8 +38,13 @@ def found_items(biography, field):
     if field in names:
         return [((0, 0), name) for name in names[field]]
     relations = [biography.died_in] if field == "died_in" else getattr(biography, field)
-    mentions = [relation.mention for relation in relations if relation]
-    return [(tuple(map(int, one.id.rpartition(":")[2].split("-"))), one.text) for one in mentions]
+    # The labels hold only named people, so they say nothing of the author.
+    mentions = [relation.mention for relation in relations if relation and relation.name != AUTHOR]
+    return [(offsets(one), one.text) for one in mentions]
+
+
+def offsets(mention):
+    return tuple(map(int, mention.id.rpartition(":")[2].split("-"))) if mention.id else (0, 0)
 
 
 def is_same(labelled, found):

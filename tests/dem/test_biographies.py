@@ -10,6 +10,7 @@ import pytest
 
 import dem
 from dem.books.biographies.network import teaching_network
+from dem.books.biographies.summary import biography_notes
 from dem.books.biographies.table import biography_rows
 from dem.books.pipeline import Pipeline
 from dem.corpora.arabic.name_parts import NameParts, name_parts
@@ -119,6 +120,115 @@ def test_a_name_goes_on_after_titles_and_announcements():
 def test_teachers_and_students(text, teachers, students):
     row = only_row(f"[Pعلي بن زياد التونسي]، سكن [Lتونس]. {text}")
     assert (row["teachers"], row["students"]) == (teachers, students)
+
+
+@pytest.mark.parametrize(
+    ("text", "students"),
+    [
+        ("قرأ عليه [Pبشر] كثير منهم [Pأبو نشيط].", "أبو نشيط"),
+        ("قرأ عليه [Pليعقوب]، [Pرشيد الدين].", "رشيد الدين"),
+        ("سمع [Pمالكا]. كتبت عنه شيئا يسيرا.", "the author"),
+        ("كتب إلي الإجازة.", "the author"),
+        ("قال [Pابن خزرج]: سمعت منه.", "ابن خزرج"),
+        ("قال [Pابن خزرج]: كان ثقة. قلت: وأجاز لي.", "the author"),
+        ("ما سمعت منه. أخبرني بذلك بعض من كتبت عنه.", None),
+    ],
+)
+def test_students_who_are_not_as_they_seem(text, students):
+    assert only_row(f"[Pعلي بن زياد التونسي]، سكن [Lتونس]. {text}")["students"] == students
+
+
+def test_the_author_is_one_node_and_can_be_named(tmp_path):
+    lives = [f"{life} سمعت منه." for life in LIVES[1:]]
+
+    def students(names=None):
+        network = teaching_network(read(lives, names)[0])
+        return [network.people[one.student].name for one in network.links if one.cue != "روى عن"]
+
+    assert students() == ["the author of a.txt"] * 2
+    named = [row | {"students": "السمعاني"} for row in table(lives)]
+    assert students(saved(named, tmp_path / "b.csv")) == ["السمعاني"] * 2
+
+
+def test_a_second_kunya_leaves_the_name_whole():
+    row = only_row("[Pأبو علي] وقيل [Pأبو إسماعيل محمد بن أحمد الأكاف]، سكن [Lأصبهان].")
+    assert (row["ism"], row["fathers"], row["kunya"]) == ("محمد", "أحمد", "أبو علي; أبو إسماعيل")
+
+
+@pytest.mark.parametrize(("nisbas", "place"), [("الحراني الدمشقي", "دمشق"), ("الدمشقي التميمي", None)])
+def test_there_means_the_place_of_the_nisba_before_it(nisbas, place):
+    row = only_row(f"وفي صفر توفي [Pمحمد بن يحيى {nisbas}] بها وصلي عليه. قدم [Lدمشق].")
+    assert row["died_in"] == place
+
+
+def found_in(lines, pages=None):
+    """The name, year of death and teachers of each entry."""
+    passages = [replace(marked(text + "\n", "a.txt"), line=number) for number, text in enumerate(lines, 1)]
+    if pages:
+        passages = [
+            replace(one, pages=(PageEnd(10**6, 1, at),)) for one, at in zip(passages, pages, strict=True)
+        ]
+    [book] = books_of(passages, Pipeline(list(TYPES.values()), people=True))
+    return [
+        (one.name, one.died and one.died.year, [t.name for t in one.teachers]) for one in book.biographies
+    ]
+
+
+NOTE = "[Pمحمد بن وضاح]، توفي سنة 399، وروى عن [Pالآجري]."
+
+
+@pytest.mark.parametrize(
+    ("notes", "is_paged"),
+    [
+        (["__________", f"(١) {NOTE}", f"(٢) {NOTE}"], False),
+        (["__________", f"1 - انظر {NOTE}", f"2 - {NOTE}"], False),
+        (["__________", f"= {NOTE}"], False),
+        (["__________", NOTE, "(١) في الأصل: سعد.", NOTE, f"(٢) {NOTE}"], False),
+        ([f"(¬1) {NOTE}"], False),
+        (["(١) في الأصل: سعد.", NOTE], True),
+    ],
+)
+def test_footnotes_give_an_entry_nothing(notes, is_paged):
+    lines = ["1 - [Pأحمد بن أبان] (١)، روى عن [Pالقالي].", *notes, "وتوفي سنة 382.", *LIVES[1:]]
+    pages = [1] * (1 + len(notes)) + [2] * 3 if is_paged else None
+    first, second, _ = found_in(lines, pages)
+    assert (first, second[0]) == (("أحمد بن أبان", 382, ["القالي"]), "سعيد بن نصر الطليطلي")
+
+
+def test_every_entry_of_a_series_has_a_row():
+    lines = [
+        *LIVES,
+        "4 - وفي رجب ورد كتاب [Pقطلوبغا] بموت [Pأحمد بن الرفعة].",
+        "5 - وفي صفر توفي الصدر [Pفتح الدين نصر الله بن محمد].",
+        "6 - [Pعلي بن زياد]، سكن [Lتونس].",
+        "7 - كان رجلا صالحا من أهل الخير والفضل. روى عن [Pمالك]. توفي سنة 200.",
+    ]
+    names = ["أحمد بن الرفعة", "فتح الدين نصر الله بن محمد", "علي بن زياد"]
+    assert found_in(lines)[3:] == [*((name, None, []) for name in names), ("", 200, ["مالك"])]
+    assert biography_notes(read(lines)[0]) == [
+        "Found 7 biographies.",
+        "The subject's name could not be read in these entries: a.txt, line 7.",
+    ]
+
+
+def test_a_number_may_have_its_own_line_and_the_tagger_may_miss_a_name():
+    lives = [life[4:] for life in LIVES]
+    assert len(found_in([line for at, life in enumerate(lives, 1) for line in (f"- {at} -", life)])) == 3
+    missed = "أحمد بن خلف بن محمد المديوني، توفي سنة 377."
+    assert found_in([*lives * 4, missed])[-2:] == [
+        ("يحيى بن عمر الكناني", None, []),
+        ("أحمد بن خلف بن محمد المديوني", 377, []),
+    ]
+
+
+def test_a_heading_may_be_the_first_paragraph_of_its_entry():
+    headings = [life[4:] for life in LIVES[::2]] + ["[Pأحمد بن مطرف]، يعرف [Pبابن الحطاب]."]
+    assert len(found_in([line for one in headings for line in (f"## {one}", "وكان ثقة.")])) == 3
+
+
+def test_a_book_without_biographies_is_reported():
+    assert "No entries were found in a.txt" in biography_notes(read(["وفيها فتحت [Lمصر]."])[0])[1]
+    assert biography_notes(read([" "])[0]) == ["Found 0 biographies.", "There is no text in a.txt."]
 
 
 def dictionary(kind, folder):

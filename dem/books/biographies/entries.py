@@ -3,31 +3,39 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import dropwhile
 
 import regex
 
-from dem.books.biographies.numbering import Numbered, entry_numbers
+from dem.books.biographies.footnotes import without_footnotes
+from dem.books.biographies.numbering import BETWEEN_DASHES, LAST_FOOTNOTE, Numbered, entry_numbers
 from dem.books.biographies.openings import BookText, Entry, Likeness, Opening
 from dem.corpora.arabic.name_parts import name_parts
+from dem.corpora.arabic.name_units import COMMON_ISMS
+from dem.corpora.arabic.spelling import normalise
 from dem.corpora.formats.markdown import MAGIC
 from dem.corpora.passages import Passage
 
 _FEW = 0.3  # the share of openings that must look like a life, or the book is no dictionary
+_MOST = 0.6
 _FEWEST_UNMARKED = 10  # entries
 _LONGEST_UNMARKED, _LONGEST_NUMBERED = 6000, 100_000  # characters an entry, on average
 
 _MARK = regex.compile(r"\s*(?:###|(?:_ء_)?#(?:[=$][\d-]+[=$])?) *(\$+(?:[A-Z_]+\$)?|@)")
 _MARKDOWN_HEADING = regex.compile(r"\ufeff?\s*(#{1,6}) +(?![|$@])")
 _MARKS_OF_LIVES = ("$", "$$", "$BIO_MAN$", "$BIO_WOM$")
+_FIRST_WORDS = {"عبد", *COMMON_ISMS}
 _SPACE = r"[\p{Zs}\t\f\p{Cf}]*+"
 _NUMBER = regex.compile(
     rf"""(?<=^|[\r\n])(?<space>{_SPACE})(?:(?:AUTO|CHECK){_SPACE})?(?:
         \[{_SPACE}(?<number>\d{{1,5}}){_SPACE}(?<style>\])
       | \({_SPACE}(?<number>\d{{1,5}}){_SPACE}(?<style>\))
+      | (?<style>[-–—ـ]){_SPACE}(?<number>\d{{1,5}}){_SPACE}[-–—ـ]
       | (?<number>\d{{1,5}}){_SPACE}(?:(?<style>[-–—ـ])|(?<style>[.)/:])(?!\d)|(?<style>)(?=\p{{L}}))
     )""",
     regex.VERBOSE,
 )
+_LINEAGE = regex.compile(r"\P{L}*+(?<name>(?<first>\w+)(?: \w+)? (?:بن|بنت) \w+ \w+)")
 _CHAPTER_LINE = regex.compile(
     rf"""(?<=^|[\r\n]){_SPACE}[\[(]?(?:حرف|باب|الباب|فصل|الطبقة|و?من[ ]اسمه|ومن[ ]الغرباء|سنة|ذكر[ ]من)[ :]
     [^\r\n.]{{1,45}}(?=[\r\n]|$)""",
@@ -43,10 +51,12 @@ def find_entries(book: Sequence[Passage]) -> Iterator[Entry]:
     numbered, numbered_ends = _numbered(text, {text.starts[number] for number in headings})
     if len(numbered) > 2 * len(starts):
         starts, ends = sorted({*starts, *numbered}), [*ends, *numbered_ends]
+    text = text.reading(without_footnotes(book, sorted({*starts, *ends})))
     if len(opened := _paragraphs_of_names(text, len(starts))) > 2 * len(starts):
         starts = sorted({*starts, *opened})
     edges = sorted({*starts, *ends, text.starts[-1]})
-    return (text.entry(start, edges[bisect_right(edges, start)]) for start in starts)
+    entries = (text.entry(start, edges[bisect_right(edges, start)]) for start in starts)
+    return (entry for entry in entries if any(word.form.isalpha() for word in entry.words))
 
 
 def _headings(book: Sequence[Passage]) -> dict[int, int]:
@@ -83,6 +93,12 @@ def _under_headings(text: BookText, headings: Mapping[int, int]) -> tuple[list[i
     # In a chronicle, a few headings happen to be names.
     if len(named) >= _FEW * (len(groups["plain"]) + len(starts)):
         starts.update(one.position for one in named)
+    # Where most headings of a level are entries, a name may run on into its life.
+    level_at = dict(zip(positions, headings.values(), strict=False))
+    for level in set(headings.values()):
+        own = [one for one in groups["plain"] if level_at[one.position] == level]
+        if sum(one.position in starts for one in own) > _MOST * len(own):
+            starts.update(one.position for one in own if one.likeness == Likeness.NAME)
     ends, level = [], 0  # that of the entry that is open
     for number in headings:
         passage, position = text.passages[number], text.starts[number]
@@ -97,25 +113,28 @@ def _under_headings(text: BookText, headings: Mapping[int, int]) -> tuple[list[i
 def _if_mostly_names(openings: Sequence[Opening]) -> list[int]:
     names = [one for one in openings if one.likeness == Likeness.NAME]
     if 2 * len(names) >= len(openings):
-        return [one.position for one in openings if one.likeness]
+        past_preface = dropwhile(lambda one: one.likeness < Likeness.NAME and not one.tells_a_life, openings)
+        return [one.position for one in past_preface if one.likeness]
     is_mixed = len(names) >= _FEW / 3 * len(openings)  # as where events are marked like lives
     return [one.position for one in names if one.tells_a_life and is_mixed]
 
 
 def _numbered(text: BookText, headings: set[int]) -> tuple[list[int], list[int]]:
     """As `_under_headings`, for the lines that open with a number."""
-    lines = []
-    for passage, offset in zip(text.passages, text.starts, strict=False):
+    lines, may_be_notes = [], set()
+    noteless = without_footnotes(text.passages, sorted(headings))
+    for passage, own_text, offset in zip(text.passages, noteless, text.starts, strict=False):
         for found in _NUMBER.finditer(passage.prose):
             start = found.start() if passage.prose[: found.start()].strip() else 0
             if offset + start not in headings and "~~" not in passage.text[found.start() : found.end()]:
-                style = "-" if found["style"] in tuple("–—ـ") else found["style"]
-                lines.append((offset + start, int(found["number"]), style))
+                lines.append((offset + start, int(found["number"]), _style(found)))
+                if own_text.prose[found.start("number")] == " " and int(found["number"]) <= LAST_FOOTNOTE:
+                    may_be_notes.add(offset + start)
     ends = [*(position for position, _, _ in lines[1:]), text.starts[-1]]
     openings = {line[0]: text.opening(line[0], end) for line, end in zip(lines, ends, strict=False)}
+    names = {one.position for one in openings.values() if one.likeness == Likeness.NAME} - may_be_notes
     numbered = [
-        Numbered(position, number, style, is_name=openings[position].likeness == Likeness.NAME)
-        for position, number, style in lines
+        Numbered(position, number, style, is_name=position in names) for position, number, style in lines
     ]
     chosen = [openings[one.position] for one in entry_numbers(numbered)]
     is_mere_list = sum(one.tells_a_life for one in chosen) < _FEW * len(chosen)
@@ -126,6 +145,12 @@ def _numbered(text: BookText, headings: set[int]) -> tuple[list[int], list[int]]
         offset + line.start() for one, offset in passages for line in _CHAPTER_LINE.finditer(one.prose)
     ]
     return _if_mostly_names(chosen), [*chapters, *(one.position for one in chosen)]
+
+
+def _style(number: regex.Match[str]) -> str:
+    if number.start("style") < number.start("number"):
+        return BETWEEN_DASHES
+    return "-" if number["style"] in tuple("–—ـ") else number["style"]
 
 
 def _paragraphs_of_names(text: BookText, marked: int) -> list[int]:
@@ -140,10 +165,18 @@ def _paragraphs_of_names(text: BookText, marked: int) -> list[int]:
 
 
 def _opens_with_lineage(passage: Passage, before: Passage) -> bool:
-    if not passage.entities or any(map(str.isalpha, passage.prose[: passage.entities[0].start])):
+    name = _opening_name(passage)
+    if not name:
         return False
-    name = passage.entities[0].text
     last_words = before.prose.rstrip()
     ends_a_page = any(len(last_words) <= page.position < len(before.text) for page in before.pages)
     goes_on = last_words.endswith(("،", ",", ":")) or (ends_a_page and last_words[-1:].isalpha())
     return bool(not goes_on and name[0] != "و" and name_parts(name).ism and name_parts(name).fathers)
+
+
+def _opening_name(passage: Passage) -> str:
+    """The tagger may have missed it."""
+    if passage.entities and not any(map(str.isalpha, passage.prose[: passage.entities[0].start])):
+        return passage.entities[0].text
+    found = _LINEAGE.match(passage.prose)
+    return found["name"] if found and normalise(found["first"]) in _FIRST_WORDS else ""

@@ -137,6 +137,10 @@ class NameList:
         clitics = word.text[: len(word.text) - len(name)] or word.text[0] * word.text.startswith(
             ("و", "ب", "لل")
         )
+        is_a_crowd = end == at + 1 and following in known.MANY  # بشر كثير
+        is_a_reading = self.role and clitics.endswith("ل") and "ل" not in self.verb.prepositions  # قرأ لنافع
+        if is_a_crowd or is_a_reading:
+            return True
         if not self.names and self.subject.is_named_by(mention):
             if self.role == TEACHER and self.forms[at - 1] in self.verb.prepositions:  # روى عن فلان ابنه
                 self.expect(STUDENT, self.cue)

@@ -81,7 +81,8 @@ def read_stated_name(words: Sequence[Word], start: int) -> StatedName:
     while reader.at < len(words):
         if not (reader.skip() or reader.take_unit() or reader.pass_aside() or reader.pass_heading()):
             break
-    return StatedName(statements=reader.statements, bare_nisbas=reader.bare_nisbas, end=reader.end)
+    statements = reader.statements + reader.other_kunyas
+    return StatedName(statements=statements, bare_nisbas=reader.bare_nisbas, end=reader.end)
 
 
 class _Reader:
@@ -90,6 +91,7 @@ class _Reader:
     def __init__(self, words: Sequence[Word], start: int) -> None:
         self.words, self.forms = words, forms_of(words)
         self.statements = [Statement()]
+        self.other_kunyas: list[Statement] = []
         self.bare_nisbas: list[Word] = []
         self.at = self.start = self.end = start
 
@@ -111,7 +113,13 @@ class _Reader:
             at += 1
         if at >= len(self.words) or not (self.words[at].person or unit_at(self.forms, at).kind == TITLE):
             return False
-        if form in _OR_ELSE or self.statements[-1].has_ism or "اسم" not in form:
+        statement, (kind, length) = self.statements[-1], unit_at(self.forms, at)
+        is_named = statement.has_ism or statement.has(CHILD)
+        if form in _OR_ELSE and kind == KUNYA and statement.has(KUNYA) and not is_named:
+            # In أبو علي وقيل أبو إسماعيل محمد, only the kunya is in doubt.
+            self.other_kunyas.append(Statement([self._unit(kind, at, length)], is_alternative=True))
+            at = self.end = at + length
+        elif form in _OR_ELSE or statement.has_ism or "اسم" not in form:
             self.statements.append(Statement(is_alternative=form in _OR_ELSE))
         self.at = at
         return True
@@ -128,8 +136,8 @@ class _Reader:
             kind = TITLE
         if not is_father and kind != TITLE and not self._is_of_the_name(kind, last, has_father):
             return False
-        words = self.words[self.at : self.at + length]
-        unit = Unit(kind=kind, words=words, key=tuple(map(name_form, self.forms[self.at : self.at + length])))
+        unit = self._unit(kind, self.at, length)
+        words = unit.words
         is_ism = kind == ISM or (kind == BYNAME and has_father and words[0].form not in SHORT_LAQABS)
         if last and not is_father and self._states_it_anew(unit, last, is_ism, has_father):
             statement = Statement()
@@ -140,6 +148,10 @@ class _Reader:
         statement.units.append(unit)
         self.at = self.end = self.at + length
         return True
+
+    def _unit(self, kind: str, at: int, length: int) -> Unit:
+        key = tuple(map(name_form, self.forms[at : at + length]))
+        return Unit(kind=kind, words=self.words[at : at + length], key=key)
 
     def _is_praise(self, statement: Statement) -> bool:
         """As المجتهد is in الإمام المجتهد."""

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dem.books.biographies.author import AUTHOR
 from dem.books.biographies.biography import Biography, Relation
 from dem.books.book import Book
 from dem.books.people.person import Person, Written
+from dem.books.sources.book_names import short_names
 from dem.corpora.arabic.headings import name_key
-from dem.corpora.arabic.name_parts import name_parts
+from dem.corpora.arabic.name_parts import NameParts, name_parts
 from dem.corpora.dates import Date
 from dem.corpora.errors import DemError
 
@@ -69,10 +71,14 @@ def teaching_network(books: Iterable[Book], person: str | None = None) -> Teachi
 
 
 def _links(biographies: Sequence[Biography], people: dict[str, Person]) -> Iterator[TeachingLink]:
+    short = short_names({biography.source for biography in biographies})
     for biography in biographies:
         for role in ("teachers", "students"):
             for relation in getattr(biography, role):
-                subject, other = biography.person, relation.mention.person or _typed_person(relation, people)
+                subject, other = biography.person, relation.mention.person
+                if relation.name == AUTHOR:
+                    other = _author(short[biography.source], people)
+                other = other or _typed_person(relation, people)
                 if subject and subject != other:
                     yield TeachingLink(
                         teacher=other if role == "teachers" else subject,
@@ -84,6 +90,13 @@ def _links(biographies: Sequence[Biography], people: dict[str, Person]) -> Itera
                         page=relation.mention.page,
                         mention=relation.mention.id,
                     )
+
+
+def _author(book: str, people: dict[str, Person]) -> str:
+    name = f"{AUTHOR} of {book}"
+    if name not in people:
+        people[name] = Person(id=name, name=name, parts=NameParts(), written=Written(person=name))
+    return name
 
 
 def _typed_person(relation: Relation, people: dict[str, Person]) -> str:

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+BETWEEN_DASHES = "--"  # the style of - 12 -
+
 _LONGEST_GAP = 5  # entries that may be missing between two
-_LAST_FOOTNOTE = 30  # footnotes are counted anew on each page, so hardly any has a higher number
+LAST_FOOTNOTE = 30  # footnotes are counted anew on each page, so hardly any has a higher number
 # A series gains by each of its lines, and loses where its numbers jump, as they do at each page's footnotes.
 _FOR_A_NAME, _FOR_ANOTHER_LINE, _FOR_A_GAP, _FOR_A_JUMP = 1.0, 0.1, -0.3, -3.0
 
@@ -28,14 +30,26 @@ def entry_numbers(lines: Sequence[Numbered]) -> list[Numbered]:
     by_style = defaultdict(list)
     for line in lines:
         by_style[line.style].append(line)
-    series: _Series | None = max(map(_best_series, by_style.values()), key=_score, default=None)
+    possible = (own for own in by_style.values() if not _are_pages(own) and not _are_footnotes(own))
+    series: _Series | None = max(map(_best_series, possible), key=_score, default=None)
     chosen = set()
     while series and series.last:
         chosen.add(series.last)
         series = series.before
     styles = {line.style for line in chosen}
-    misprinted = (one for one in lines if one.style in styles and one.is_name and one.number > _LAST_FOOTNOTE)
+    misprinted = (one for one in lines if one.style in styles and one.is_name and one.number > LAST_FOOTNOTE)
     return sorted({*chosen, *misprinted})
+
+
+def _are_pages(lines: Sequence[Numbered]) -> bool:
+    return lines[0].style == BETWEEN_DASHES and 2 * sum(one.is_name for one in lines) < len(lines)
+
+
+def _are_footnotes(lines: Sequence[Numbered]) -> bool:
+    """Their numbers are in brackets, and begin again and again."""
+    firsts = sum(one.number == 1 for one in lines)
+    is_mostly_names = 2 * sum(one.is_name for one in lines) >= len(lines)
+    return lines[0].style in (")", "]") and firsts > 1 + len(lines) / LAST_FOOTNOTE and not is_mostly_names
 
 
 def _score(series: _Series) -> float:

@@ -6,13 +6,14 @@ from enum import IntEnum
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from dem.books.biographies.subject import Subject, read_subject
+from dem.books.biographies.subject import Subject, read_subject, subject_of_entry
 from dem.books.biographies.words import BREAK, STOP, Piece, Word, forms_of, with_conjunctions, words_of
 from dem.corpora.arabic.name_units import ISM, normal_forms, unit_at
 from dem.corpora.passages import Passage, count_lines
 
 _READ, _JUDGED = 120, 50  # words: how many of an opening are read, and by how many it is judged
 _SHORT = 25  # words: the most in a cross-reference
+_TITLE = 10  # words: more than a title has, of a chapter or a book
 
 _CHAPTERS = with_conjunctions(
     """حرف باب الباب فصل الفصل كتاب الكتاب الطبقة طبقة الجزء القسم المجلد مقدمة المقدمة خطبة خاتمة الخاتمة
@@ -24,6 +25,7 @@ _PLACES_AND_TRIBES = normal_forms(
     "دير دار دارة ديارات مدينة قرية جبل نهر وادي حصن قلعة بلاد جزيرة بنو بني آل"
 )
 _REFERS = with_conjunctions("يأتي سيأتي تأتي ستأتي تقدم تقدمت مضى مضت انظر ينظر سبق مر الكنى")
+_SAYS_MORE = with_conjunctions("كان يقول")
 _OF_A_LIFE = with_conjunctions(
     """ولد ولدت مولده توفي توفيت مات ماتت وفاته سمع سمعت روى روت يروي حدث قرأ أخذ تفقه صحب يكنى كنيته أهل
     شاعر صحبة ثقة صدوق عنه سكن نزيل صنف"""
@@ -33,7 +35,7 @@ _OF_A_LIFE = with_conjunctions(
 class Entry(NamedTuple):
     pieces: list[Piece]
     words: list[Word]
-    subject: Subject | None
+    subject: Subject
     line: int
     start: int  # these two count characters through the book
     end: int
@@ -43,7 +45,7 @@ class Likeness(IntEnum):
     """How far an opening looks like a biography's."""
 
     NONE = 0
-    POSSIBLE = 1  # a word that the tagger doesn't know
+    POSSIBLE = 1  # a word that the tagger doesn't know, or no name that can be read
     NAME = 2
 
 
@@ -60,7 +62,12 @@ class BookText:
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
         self.starts = [0, *accumulate(len(passage.text) for passage in passages)]
-        self._short: dict[tuple[int, int], tuple[list[Word], Subject | None]] = {}  # read whole as openings
+        self._short: dict[tuple[int, int], tuple[list[Word], Subject]] = {}  # read whole as openings
+
+    def reading(self, passages: Sequence[Passage]) -> "BookText":
+        """Of the same book, with some of its words blank."""
+        is_same = all(new is old for new, old in zip(passages, self.passages, strict=True))
+        return self if is_same else BookText(passages)
 
     def pieces(self, start: int, end: int) -> Iterator[Piece]:
         for number in range(bisect_right(self.starts, start) - 1, len(self.passages)):
@@ -73,7 +80,11 @@ class BookText:
         words = list(islice(words_of(self.pieces(start, end)), _READ))
         subject = read_subject(words)
         if subject is None:
-            return Opening(start, Likeness.NONE)
+            forms = [word.form for word in words if word.form.isalpha()]
+            is_a_title = len(forms) < _TITLE and not any(word.person for word in words)
+            is_other = is_a_title or not forms or forms[0] in _CHAPTERS | _PLACES_AND_TRIBES
+            likeness = Likeness.NONE if is_other else Likeness.POSSIBLE
+            return Opening(start, likeness, tells_a_life=not _OF_A_LIFE.isdisjoint(forms[:_JUDGED]))
         if len(words) < _READ:
             self._short[start, end] = words, subject
         words = words[: max(_JUDGED, subject.end + _SHORT)]
@@ -87,7 +98,7 @@ class BookText:
             words, subject = self._short.pop((start, end))
         else:
             words = list(words_of(pieces))
-            subject = read_subject(words)
+            subject = subject_of_entry(words)
         return Entry(pieces=pieces, words=words, subject=subject, line=_line(pieces[0]), start=start, end=end)
 
 
@@ -103,15 +114,17 @@ def _likeness(words: Sequence[Word], subject: Subject, tells_a_life: bool) -> Li
     first = next(word for word in words[subject.start :] if word.form.isalpha())
     parts, forms = subject.parts, [word.form for word in words if word.form.isalpha()]
     has_lineage = bool(parts.ism and parts.fathers) and " " not in parts.ism
-    if first.form in _PLACES_AND_TRIBES or (first.form in _CHAPTERS and not has_lineage):
+    is_laqab = any(laqab.startswith(f"{first.text} ") for laqab in parts.laqabs)  # فتح الدين
+    if first.form in _PLACES_AND_TRIBES or (first.form in _CHAPTERS and not (has_lineage or is_laqab)):
         return Likeness.NONE
-    if len(forms) < _SHORT and not tells_a_life and not _REFERS.isdisjoint(forms):
+    refers = any(word.form in _REFERS for word in words[subject.end :]) and _SAYS_MORE.isdisjoint(forms)
+    if len(forms) < _SHORT and refers and not tells_a_life:
         return Likeness.NONE
     if not (parts.ism or parts.fathers or parts.kunyas) and "النسبه" in forms:  # a dictionary of nisbas
         return Likeness.NONE
     if has_lineage or parts.kunyas or (subject.mentions and (first.person or not parts.ism or parts.fathers)):
         return Likeness.NAME
-    is_a_title = len(forms) < _SHORT and not subject.mentions  # of a book, in a list
+    is_a_title = len(forms) < _TITLE and not subject.mentions  # of a book, in a list
     return Likeness.NONE if (first.place or is_a_title) and not tells_a_life else Likeness.POSSIBLE
 
 

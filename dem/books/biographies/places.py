@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dem.books.biographies.biography import Relation
+from dem.books.biographies.nisba_places import NisbaPlaces
 from dem.books.biographies.subject import Subject
 from dem.books.biographies.words import BREAK, STOP, Word, bare, forms_of, quoted, with_conjunctions
 from dem.corpora.arabic.name_units import has_article, normal_forms
@@ -60,10 +61,19 @@ class Places(NamedTuple):
     died_in: Relation | None
 
 
-def read_places(words: Sequence[Word], subject: Subject, studied_in: Sequence[Relation]) -> Places:
+def read_places(
+    words: Sequence[Word], subject: Subject, studied_in: Sequence[Relation], nisba_places: NisbaPlaces
+) -> Places:
     forms = forms_of(words)
     cues = _CUES | _OF_A_WOMAN if subject.is_woman else _CUES
     found: dict[str, list[Relation]] = {ORIGIN: [], LIVED: [], TRAVELLED: [], DIED_IN: []}
+    is_obituary = any(form in cues and cues[form].role == DIED_IN for form in forms[: subject.start])
+    if (
+        is_obituary
+        and forms[subject.end] == "بها"
+        and (place_of_nisba := nisba_places.before(words, subject.end))
+    ):
+        found[DIED_IN].append(place_of_nisba)
     for at, word in enumerate(words):
         cue = cues.get(word.form) or (_FROM if word.form == "من" and _is_origin(words, at, subject) else None)
         if cue and not word.person and _is_his(forms, at):

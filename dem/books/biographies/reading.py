@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from dem.books.biographies.author import author_as_student
 from dem.books.biographies.biography import Biography, Relation
 from dem.books.biographies.entries import find_entries
+from dem.books.biographies.nisba_places import NisbaPlaces
 from dem.books.biographies.openings import Entry
 from dem.books.biographies.places import read_places
 from dem.books.biographies.teaching import read_teaching
@@ -18,18 +20,23 @@ _OPENING = 12  # words
 def find_biographies(book: Sequence[Passage], heading_of: Callable[[Entity], str]) -> list[Biography]:
     """Its passages have their dates, and its mentions their ids."""
     with collector_paused():
-        return [biography for entry in find_entries(book) if (biography := _biography(entry, heading_of))]
+        nisba_places = NisbaPlaces(book, heading_of)
+        return [_biography(entry, heading_of, nisba_places) for entry in find_entries(book)]
 
 
-def _biography(entry: Entry, heading_of: Callable[[Entity], str]) -> Biography | None:
+def _biography(entry: Entry, heading_of: Callable[[Entity], str], nisba_places: NisbaPlaces) -> Biography:
     def named(relations: Iterable[Relation]) -> tuple[Relation, ...]:
-        return tuple(one._replace(name=heading_of(one.mention)) for one in relations)
+        return tuple(one._replace(name=one.name or heading_of(one.mention)) for one in relations)
+
+    def distinct(places: Iterable[Relation]) -> tuple[Relation, ...]:
+        by_name: dict[str, Relation] = {}
+        for place in named(places):
+            by_name.setdefault(place.name, place)
+        return tuple(by_name.values())
 
     words, subject = entry.words, entry.subject
-    if subject is None:
-        return None
     teaching = read_teaching(words, subject)
-    places = read_places(words, subject, teaching.places)
+    places = read_places(words, subject, teaching.places, nisba_places)
     passages = [piece.alone() for piece in entry.pieces]
     born, died = life_years(passages, subject.mentions, subject.known_as)
     written = [word for word in words if word.form.isalpha()]
@@ -47,12 +54,12 @@ def _biography(entry: Entry, heading_of: Callable[[Entity], str]) -> Biography |
         subject=subject.mentions,
         born=born,
         died=died,
-        origin=named(places.origin),
-        lived=named(places.lived),
-        travelled=named(places.travelled),
+        origin=distinct(places.origin),
+        lived=distinct(places.lived),
+        travelled=distinct(places.travelled),
         died_in=named([places.died_in])[0] if places.died_in else None,
         teachers=named(teaching.teachers),
-        students=named(teaching.students),
+        students=(*named(teaching.students), *author_as_student(words, subject)),
         opening=quoted(written[:_OPENING]),
         mentions=tuple(mention for passage in passages for mention in passage.entities),
     )

@@ -1,6 +1,7 @@
 """The man or woman that an entry is about, from its heading and its opening words."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from dem.books.biographies.announced import Announced, announced_names
@@ -24,6 +25,8 @@ _INTRODUCES = with_conjunctions(
 _LEADS_TO_THE_NAME = with_conjunctions("ممن من ثم بعده")  # ومن أصحابه فلان
 _OPENS_AN_OBITUARY = with_conjunctions("في فيها فيه ليلة يوم ممن بلغنا بلغني")
 _DIED = with_conjunctions("توفي توفيت مات ماتت قتل استشهد وفاة موت")
+_NEWS_OF_A_DEATH = with_conjunctions("بوفاة بموت")  # the messenger may be named first
+_LEADS_TO_ANOTHER = {STOP} | with_conjunctions("عن سمع روى حدث قرأ أخذ تفقه صحب قال يقول ذكره")
 
 
 class Subject(NamedTuple):
@@ -44,10 +47,34 @@ class Subject(NamedTuple):
         return name_form(name_parts(mention.text).ism) in ("", name_form(self.parts.ism))
 
 
+_NAMELESS = Subject(
+    name="",
+    parts=NameParts(),
+    known_as=(),
+    mentions=(),
+    quotes=(),
+    start=0,
+    end=0,
+    is_woman=False,
+    name_forms=frozenset(),
+)
+
+
 def read_subject(entry: Sequence[Word]) -> Subject | None:
     """None if the entry doesn't open with what could be a name."""
+    return _subject_at(entry, _start_of_name(entry[:_OPENING]))
+
+
+def subject_of_entry(entry: Sequence[Word]) -> Subject:
+    """Of what is known to be an entry. Any words may then lead to his name, and he may have none."""
+    lead = list(takewhile(lambda word: word.form not in _LEADS_TO_ANOTHER, entry[:_LONGEST_DATE]))
+    news = next((at for at, word in enumerate(lead) if word.form in _NEWS_OF_A_DEATH), 0)
+    named = next((at for at in range(news, len(lead)) if lead[at].person), len(entry))
+    return read_subject(entry) or _subject_at(entry, named) or _NAMELESS
+
+
+def _subject_at(entry: Sequence[Word], start: int) -> Subject | None:
     words = list(entry[:_OPENING])
-    start = _start_of_name(words)
     if start >= len(words):
         return None
     text = without_clitic(words[start].text)

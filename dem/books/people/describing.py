@@ -32,7 +32,7 @@ def described(person: str, records: Records, books: Mapping[str, str]) -> Person
     """`books` are short names, by source."""
     rows = records.profile.rows if records.profile else []
     headings = Counter(mention.heading for mention in records.mentions)
-    names = Counter({biography.parts: len(records.mentions) or 1 for biography in records.biographies})
+    names = Counter({one.parts: len(records.mentions) or 1 for one in records.biographies if one.name})
     for heading, count in headings.items():
         names[name_parts(heading)] += count
     if names:

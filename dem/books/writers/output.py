@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from dem.books.biographies.network import teaching_network
+from dem.books.biographies.summary import biography_notes
 from dem.books.biographies.table import biography_records, biography_rows
 from dem.books.book import Book
 from dem.books.index.entries import Index
@@ -110,6 +111,9 @@ class Output:
             require_locations(pipeline)
         if self.biographies or self.by in (BY_TEACHING, BY_MENTION):
             require_people(pipeline)
+        if self.biographies or self.by == BY_TEACHING:
+            books = list(books)
+            self._notes += biography_notes(books)
         if self.targets:
             with self._drafts() as drafts:
                 for book, draft in zip(books, drafts, strict=True):
