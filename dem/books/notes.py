@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+IF_RENAMED = "Corrections go by a book's file name, so if you have renamed the file, give it its old name."
+
 
 def some_of(names: Sequence[str], most: int = 5) -> str:
     rest = len(names) - most

@@ -53,6 +53,7 @@ class Pipeline:
         types = [label for label in renamed if label != OUTSIDE]
         self.gazetteer = None if places is None else load_gazetteer(places)
         edited = read_indexes(list(map(Path, names)), types, self.gazetteer)
+        self._index_notes = edited.notes
         self.corrector = Corrector(edited.names, types, self.gazetteer)
         self.local_corrector = LocalCorrector(edited.local, self.corrector)
         self.linker = PeopleLinker(edited.people, self.corrector)
@@ -85,7 +86,7 @@ class Pipeline:
 
     def notes(self) -> list[str]:
         notes = [note for stage in self.stages for note in stage.notes()]
-        return [*notes, *self.biography_corrections.notes(), *self.linker.notes()]
+        return [*self._index_notes, *notes, *self.biography_corrections.notes(), *self.linker.notes()]
 
     def _with_people(self, streamed: Iterable[Book]) -> list[Book]:
         """Who is who depends on all the books, so they are held in memory."""

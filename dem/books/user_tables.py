@@ -7,6 +7,7 @@ from pathlib import Path
 
 import regex
 
+from dem.books.notes import some_of
 from dem.corpora.errors import DemError
 from dem.corpora.formats import csv, xlsx
 from dem.corpora.formats.columns import HEADER_REACH, Row, find_name
@@ -85,9 +86,25 @@ def read_user_table(path: Path, names: ColumnNames, required: Sequence[str] = ("
 
 
 def columns_of(path: Path, names: ColumnNames) -> set[str]:
-    """Those of `names` that the table's header has. The header is the row that has the most."""
+    """Those of `names` that the table's header has."""
+    return set(column_positions(_header(path, names), names))
+
+
+def unread_columns(path: Path, names: ColumnNames, only_written: Sequence[str]) -> list[str]:
+    """A note, if the user has added columns of his own."""
+    known = {**names, **{column: (column.replace("_", ""),) for column in only_written}}
+    header = _header(path, known)
+    read = column_positions(header, known).values()
+    own = [cell.strip() for position, cell in enumerate(header) if cell.strip() and position not in read]
+    if not own:
+        return []
+    return [f"These columns of {path.name} are not read, and no new table will have them: {some_of(own)}."]
+
+
+def _header(path: Path, names: ColumnNames) -> Sequence[str]:
+    """The row that has the most of `names`."""
     tops = (cells for rows in _sheets(path, HEADER_REACH) for _, cells in rows[:HEADER_REACH])
-    return set(max((column_positions(cells, names) for cells in tops), key=len, default=()))
+    return max(tops, key=lambda cells: len(column_positions(cells, names)), default=())
 
 
 def _sheets(path: Path, first_rows: int | None = None) -> list[list[Row]]:

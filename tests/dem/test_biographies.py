@@ -12,6 +12,8 @@ import dem
 from dem.books.biographies.network import teaching_network
 from dem.books.biographies.summary import biography_notes
 from dem.books.biographies.table import biography_rows
+from dem.books.index.entries import Index
+from dem.books.index.table import index_rows
 from dem.books.pipeline import Pipeline
 from dem.corpora.arabic.name_parts import NameParts, name_parts
 from dem.corpora.errors import DemError
@@ -319,6 +321,47 @@ def test_corrections_are_made_and_carried_on(tmp_path, file, delimiter):
     assert table(LIVES, saved(table(LIVES, path, "other.txt"), tmp_path / "c.csv"))[:3] == once
 
 
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"died": "٤٠١"}, (401, None, "died")),
+        ({"died": "about 350"}, (350, "about", "died")),
+        ({"died": 401, "died_qualifier": "before"}, (401, "before", "died")),
+        ({"died": None}, (None, None, "died")),
+        ({}, (350, "after", None)),
+    ],
+)
+def test_a_new_year_drops_the_old_qualifier(tmp_path, cells, expected):
+    lines = ["1 - [Pأحمد بن خالد التجيبي]. توفي بعد سنة 350."]
+    [row] = table(lines)
+    edited = [row | cells]
+    if not cells:
+        del edited[0]["died_qualifier"]
+    [new] = table(lines, saved(edited, tmp_path / "b.csv"))
+    assert (new["died"], new["died_qualifier"], new["corrected"]) == expected
+
+
+def test_a_year_that_is_corrected_in_one_table_reaches_the_other(tmp_path):
+    def subject(names):
+        books, pipeline = read(LIVES, names)
+        header, *cells = index_rows(Index(books), pipeline)
+        rows = (dict(zip(header, row, strict=True)) for row in cells)
+        return next(row for row in rows if row["person"] == books[0].biographies[0].person)
+
+    def lives(year):
+        return write(tmp_path / "b.csv", f"source,line,died\na.txt,1,{year}\n")
+
+    edited = saved([subject(None) | {"died": 330}], tmp_path / "edited.csv")
+    assert [table(LIVES, edited)[0][one] for one in ("died", "corrected")] == [330, "died"]
+    assert any("differ on died" in note for note in read(LIVES, [edited, lives(331)])[1].notes())
+
+    row = subject(lives(331))
+    carrying = saved([row], tmp_path / "carrying.csv")
+    assert subject(carrying)["found_as"] == row["found_as"]
+    assert subject(carrying)["died"] == table(LIVES, carrying)[0]["died"] == 331
+    assert subject([lives(332), carrying])["died"] == 332
+
+
 def test_small_tables_correct_only_their_cells_and_the_last_stands(tmp_path):
     early = write(tmp_path / "1.csv", "source,line,died,lived\na.txt,1,330,\na.txt,3,,none\na.txt,9,400,\n")
     late = write(tmp_path / "2.csv", "source,line,died\na.txt,1,331 or 332\n")
@@ -334,6 +377,9 @@ def test_small_tables_correct_only_their_cells_and_the_last_stands(tmp_path):
     ("text", "cause"),
     [
         ("source,line,died\na.txt,1,1932", "no year AH"),
+        ("source,line,died,died_qualifier\na.txt,1,350?,after", "'350\\?' in died"),
+        ("source,line,died,died_qualifier\na.txt,1,,after", "but no year"),
+        ("source,line,born,died\na.txt,1,480,400", "after the year of death"),
         ("source,line,rule\na.txt,1,drop", "is not never"),
         ("source,line,died\na.txt,,320", "needs the source and the line"),
         ("name,died\nأحمد,320", "headed source"),

@@ -136,6 +136,72 @@ def test_an_entry_is_split_by_pages_or_by_mention(first, again, where):
     assert new.people("يوسف بن تاشفين") == first.people("يوسف بن تاشفين")
 
 
+@pytest.mark.parametrize("spellings", ["يوسف", "يوسف (1)"])
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_copy_takes_its_spellings_and_leaves_the_original_alone(first, again, spellings, is_new):
+    original = first.row("يوسف")
+    original.update(died=500, id="Q1")
+    copy = original | {"name": "الرسول", "spellings": spellings} | ({"person": "envoy"} if is_new else {})
+    new = again(again([copy, *first.rows]).rows, book(["بسم الله", *CHRONICLE]))
+    columns = ("name", "count", "died", "id")
+    assert [new.row("يوسف")[one] for one in columns] == ["الرسول", 1, None, None]
+    assert [new.row("يوسف بن تاشفين")[one] for one in columns] == ["يوسف بن تاشفين", 2, 500, "Q1"]
+    assert (new.people("يوسف") == ["envoy"]) == is_new
+
+    new.row("يوسف")["same_as"] = original["person"]
+    assert again(new.rows).row("يوسف")["count"] == 3
+
+
+def test_a_spelling_that_is_taken_out_leaves_and_one_that_is_pasted_joins(first, again):
+    first.row("يوسف")["spellings"] = "يوسف بن تاشفين (2)"
+    new = again(first.rows)
+    assert (new.row("يوسف")["count"], new.row("يوسف بن تاشفين")["count"]) == (1, 2)
+    assert any("now new people: يوسف." in note for note in new.notes)
+
+    first.row("الرمادي")["spellings"] += "; يوسف (1); ابن زهر (1)"
+    new = again(first.rows)
+    assert new.people("يوسف") == first.people("الرمادي")
+    assert any("moved no mention: ابن زهر in row" in note for note in new.notes)
+
+
+@pytest.mark.parametrize("cells", [{"rule": "never"}, {"person": "envoy", "where": "a.txt:"}])
+def test_a_copy_spares_the_spelling_that_is_its_name(first, again, cells):
+    new = again([*first.rows, first.row("يوسف") | {"spellings": "يوسف (1)"} | cells])
+    assert new.people("يوسف بن تاشفين") == first.people("يوسف بن تاشفين")
+    assert new.people("يوسف") != first.people("يوسف")
+
+
+@pytest.mark.parametrize("where", [None, "a.txt:"])
+def test_a_new_book_is_compared_with_people_as_they_were_split(first, again, where):
+    first.row("ابن زهر")["same_as"] = first.people("يوسف")[0]
+    merged = again(first.rows)
+    name = "عبد الملك بن زهر الإيادي"
+    copy = merged.row(name) | {"person": "avenzoar", "spellings": f"{name}; ابن زهر", "where": where}
+    both = again(again([*merged.rows, copy]).rows, book(CHRONICLE) + book(OTHER, "b.txt"))
+    assert both.people(name) == ["avenzoar"] * 2
+
+
+def test_edits_that_do_less_than_they_seem_to_get_a_note(first, tmp_path):
+    first.row("الرمادي")["name"] = "يوسف بن تاشفين"
+    path = saved([row | {"my notes": "check"} for row in first.rows], tmp_path / "index.csv")
+    notes = " ".join(Round(book(CHRONICLE), path).notes)
+    assert "no new table will have them: my notes." in notes and "doesn't merge them: يوسف" in notes
+    assert "renamed" not in notes and "renamed" in " ".join(Round(book(CHRONICLE, "b.txt"), path).notes)
+
+
+@pytest.mark.parametrize("columns", ["person same_as died", "person", "same_as", "person spellings where"])
+def test_an_index_of_people_needs_found_as(first, tmp_path, columns):
+    row = first.row("يوسف") | {"same_as": first.people("الرمادي")[0], "died": 500}
+    path = saved([{one: row[one] for one in ("name", "label", *columns.split())}], tmp_path / "index.csv")
+    with pytest.raises(DemError, match="found_as"):
+        Round(book(CHRONICLE), path)
+
+
+def test_a_row_that_says_who_may_give_his_year(first, again):
+    new = again([*first.rows, {"name": "السلطان", "person": "sultan", "died": 500, "where": "p. 1/2"}])
+    assert new.row("السلطان")["died"] == 500
+
+
 def test_a_title_is_someone_in_a_range_of_pages_unless_a_name_follows(first, again):
     new = again([*first.rows, {"name": "السلطان", "person": first.people("يوسف")[0], "where": "p. 1/3-1/4"}])
     assert [(one.page, one.person) for one in new.mentions if one.text == "السلطان"] == [
@@ -173,6 +239,8 @@ def test_names_that_an_index_without_people_merged_are_one_person(again):
         ({"same_as": "p0000000"}, "no row has the person"),
         ({"same_as": "yes"}, "0 proposals"),
         ({"died": "long ago"}, "not a year AH"),
+        ({"born": 480, "died": 400}, "after the year of death"),
+        ({"spellings": None}, "no spellings left"),
         ({"found_as": "{broken"}, "found_as has been changed"),
         ({"found_as": None}, "lost its found_as"),
         ({"where": "12-Jan"}, "no place in a book"),

@@ -12,7 +12,7 @@ from dem.app.books.rows import Cells, biography_row, identifiers, index_row, wit
 from dem.app.books.snapshot import Snapshot
 from dem.books.biographies.cells import EDITABLE, YEARS, joined, listed
 from dem.books.biographies.edited_rows import edited_row, typed_year
-from dem.books.people.person import Written
+from dem.books.people.person import Written, check_life
 from dem.books.stages.correct.rows import ALWAYS, NEVER, UNLOCATED
 from dem.books.user_tables import UserRow
 from dem.corpora.errors import DemError, require_known
@@ -33,6 +33,7 @@ class EntryEditor:
         changes: Cells = {"name": typed["name"]}
         if self._entry["person"]:
             changes |= {"born": typed.year("born"), "died": typed.year("died"), "id": typed["id"] or None}
+            check_life(changes["born"], changes["died"], typed)
         changed = [field for field, value in changes.items() if value != self._entry[field]]
         if not changed:
             raise DemError("Nothing has been changed.")

@@ -21,6 +21,8 @@ PLACES = ("origin", "lived", "travelled", "died_in")
 PEOPLE = ("teachers", "students")
 EDITABLE = ("name", "ism", *NAME_LISTS, *YEARS, *PLACES, *PEOPLE, "rule")
 CHECKED = ("opening", "person", *EDITABLE)  # in the order of a row's checksums
+EVIDENCE = tuple(f"{column}_evidence" for column in ("name", *YEARS, "places", *PEOPLE))
+ONLY_WRITTEN = ("pages", *EVIDENCE)
 NEVER = "never"  # as the rule of an entry that is no biography
 
 

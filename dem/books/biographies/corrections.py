@@ -12,6 +12,7 @@ from dem.books.biographies.cells import (
     EDITABLE,
     NAME_LISTS,
     NEVER,
+    ONLY_WRITTEN,
     PEOPLE,
     PLACES,
     YEARS,
@@ -20,10 +21,11 @@ from dem.books.biographies.cells import (
     listed,
     relations,
 )
-from dem.books.biographies.edited_rows import EditedRow, read_edited_rows, typed_year
+from dem.books.biographies.edited_rows import COLUMNS, EditedRow, read_edited_rows, typed_year
 from dem.books.book import Book
-from dem.books.notes import some_of
+from dem.books.notes import IF_RENAMED, some_of
 from dem.books.sources.book_names import names_for
+from dem.books.user_tables import unread_columns
 from dem.corpora.arabic.headings import may_be_filed_under, name_key
 from dem.corpora.arabic.name_parts import NameParts, name_parts
 from dem.corpora.meanings import PERSON, is_place, meaning_of
@@ -40,9 +42,12 @@ class BiographyCorrections:
         self.unmatched: list[EditedRow] = []
         self.refused: list[Biography] = []  # the entries that the user says are no biographies
         self._applied: set[EditedRow] = set()
+        self._books: set[str] = set()
+        self._notes = [note for table in tables for note in unread_columns(table, COLUMNS, ONLY_WRITTEN)]
 
     def apply(self, books: Sequence[Book]) -> None:
         self._was_applied = True
+        self._books = {names_for(book.file.name)[0] for book in books}
         if not self.rows:
             return
         rows_of: dict[tuple[str, int], list[EditedRow]] = defaultdict(list)
@@ -65,6 +70,8 @@ class BiographyCorrections:
         changes: dict[str, str] = {}
         for row in rows:
             as_read = editable_cells(biography)
+            if row.checksums:  # its table may have lost the columns of the qualifiers
+                as_read |= {column: as_read[column].partition(" ")[0] for column in YEARS}
             for column, cell in row.cells.items():
                 if column in changes or column not in row.unsure or listed(cell) != listed(as_read[column]):
                     changes[column] = cell
@@ -81,7 +88,9 @@ class BiographyCorrections:
         if self.unmatched:
             rows = some_of([f"{row.where} ({row.source}, line {row.line})" for row in self.unmatched])
             notes.append(f"These match no single biography of the books that were tagged: {rows}.")
-        return notes
+        if any(names_for(row.source)[0] not in self._books for row in self.unmatched):
+            notes.append(IF_RENAMED)
+        return [*self._notes, *notes]
 
 
 class _Entries:

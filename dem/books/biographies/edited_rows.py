@@ -13,6 +13,7 @@ from dem.books.biographies.cells import (
     read_checksums,
     year_text,
 )
+from dem.books.people.person import check_life
 from dem.books.user_tables import UserRow, columns_of, read_user_table
 from dem.corpora.arabic.spelling import normalise
 from dem.corpora.dates import Date
@@ -65,16 +66,22 @@ def edited_row(row: UserRow) -> EditedRow:
     corrected = listed(row["corrected"])
     cells, unsure = {}, set()
     for column in (column for column in EDITABLE if column in row.cells):
-        cell = _cell(row, column)
+        cell = _year(row, column, checksums.get(column)) if column in YEARS else _cell(row, column)
         if (
             column in corrected
             or row[column].casefold() in _CLEARS
             or (checksums and checksum(cell) != checksums[column])
         ):
             cells[column] = cell
+            if column in YEARS and column not in corrected and f"{column}_qualifier" not in row.cells:
+                unsure.update([column] if cell.isdecimal() else [])
         elif cell and not checksums:
             cells[column] = cell
             unsure.add(column)
+    if cells.keys() & YEARS:
+        dates = [typed_year(_year(row, column, checksums.get(column))) for column in YEARS]
+        born, died = (date.year if date and not date.qualifier else None for date in dates)
+        check_life(born, died, row)
     if cells.get("name") == "":
         raise row.error(f"it has no name. If it is no biography, keep the name and write {NEVER} as its rule")
     return EditedRow(
@@ -91,18 +98,37 @@ def _cell(row: UserRow, column: str) -> str:
     cell = row[column]
     if not cell or cell.casefold() in _CLEARS:
         return ""
-    if column in YEARS:
-        typed = f"{cell} {row[f'{column}_qualifier']}".strip()
-        if not (date := typed_year(typed)):
-            raise row.error(
-                f"{typed.strip(chr(0))!r} in {column} is no year AH. Write it as 350, about 350 or 350 or 351"
-            )
-        return year_text(date)
     if column == "rule" and cell.casefold() != NEVER:
         raise row.error(f"the rule {cell!r} is not {NEVER}, which says that an entry is no biography")
     if column == "died_in" and len(listed(cell)) > 1:
         raise row.error("died_in has more than one place")
     return NEVER if column == "rule" else " ".join(cell.replace("\n", "; ").split())
+
+
+def _year(row: UserRow, column: str, written: str | None) -> str:
+    """With its qualifier, unless that is left over from another year. `written` is the checksum of both."""
+    cell, qualifier = row[column], row[f"{column}_qualifier"]
+    if checksum(f"{cell} {qualifier}") == written:
+        return f"{cell} {qualifier}".strip()
+    is_left_over = bool(qualifier) and any(
+        checksum(f"{year} {qualifier}") == written for year in range(1, _LAST_YEAR + 1)
+    )
+    if not cell and qualifier and not is_left_over:
+        raise row.error(f"it has {qualifier!r} in {column}_qualifier, but no year in {column}")
+    if not cell or cell.casefold() in _CLEARS:
+        return ""
+    alone, qualified = typed_year(cell), typed_year(f"{cell} {qualifier}")
+    if not alone:
+        raise row.error(
+            f"{cell.strip(chr(0))!r} in {column} is no year AH. Write it as 350, about 350 or 350 or 351"
+        )
+    if is_left_over and checksum(year_text(qualified)) != written:
+        return year_text(alone)
+    if not qualified:
+        raise row.error(
+            f"{qualifier!r} in {column}_qualifier is not about, before, after or such as `or 351`"
+        )
+    return year_text(qualified)
 
 
 def typed_year(text: str) -> Date | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from dem.books.biographies.biography import Biography, Relation
 from dem.books.biographies.cells import (
+    EVIDENCE,
     NEVER,
     PEOPLE,
     PLACES,
@@ -27,7 +28,7 @@ _COLUMNS = (
     *("name", "ism", "fathers", "kunya", "laqab", "nisbas", "known_as"),
     *("born", "born_qualifier", "died", "died_qualifier", *PLACES, *PEOPLE),
     *("pages", "source", "line", "person", "rule", "corrected"),
-    *(f"{column}_evidence" for column in ("name", *YEARS, "places", *PEOPLE)),
+    *EVIDENCE,
     "checksums",
 )
 
@@ -121,7 +122,7 @@ def _carried_row(row: EditedRow) -> dict[str, Any]:
     """Its other cells are empty, and have the checksums of empty ones."""
     sums = checksums_cell(row.cells).split()
     checksums = " ".join([row.checksums["opening"], *sums[1:]]) if row.checksums else ""
-    corrected = joined(column for column in row.cells if column not in row.unsure)
+    corrected = joined(column for column in row.cells if row.checksums or column not in row.unsure)
     return {
         **row.cells,
         "source": row.source,

@@ -1,5 +1,6 @@
 """The index's `found_as` and `spellings` cells, which tie a row to the names that the model found."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -55,6 +56,13 @@ def read_found_as(cell: str) -> list[FoundName] | None:
 
 def spellings_cell(counts: Mapping[str, int]) -> str:
     return "; ".join(f"{spelling} ({count})" for spelling, count in counts.items())
+
+
+def spellings_checksum(cell: str) -> str:
+    """Of those that have counts, in any order."""
+    counted = read_spellings(cell).counted
+    listed = sorted(f"{name_key(spelling)} {count}" for spelling, count in counted.items())
+    return f"{zlib.crc32(' '.join(listed).encode()):08x}"
 
 
 def read_spellings(cell: str, names: Sequence[FoundName] | None = None) -> Spellings:

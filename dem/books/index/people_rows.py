@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from dem.books.index.entries import IndexEntry
-from dem.books.index.found_names import SEE
+from dem.books.index.found_names import SEE, spellings_checksum
 from dem.books.people.person import Person
 from dem.books.people.rows import proposal_cell
 
@@ -12,11 +12,13 @@ COLUMNS = ("person", "born", "died", "see", "proposed", "same_as", "not_same_as"
 _MOST_EVIDENCE = 20  # items in a cell
 
 
-def person_cells(person: Person, people: Mapping[str, Person]) -> dict[str, Any]:
+def person_cells(person: Person, people: Mapping[str, Person], spellings: str) -> dict[str, Any]:
     """With `name` and `label`, they are a row that can be edited and given to `--names`."""
     proposed = [proposal_cell(one.person, people[one.person].name, one.evidence) for one in person.proposals]
+    written = person.written.model_copy(update={"spellings": spellings_checksum(spellings)})
     return {
         "name": person.name,
+        "spellings": spellings,
         "id": person.authority,
         "person": person.id,
         "born": person.born,
@@ -24,7 +26,7 @@ def person_cells(person: Person, people: Mapping[str, Person]) -> dict[str, Any]
         "proposed": " | ".join(proposed) or None,
         "not_same_as": "; ".join(person.not_same_as) or None,
         "evidence": " | ".join(person.evidence[:_MOST_EVIDENCE]) or None,
-        "found_as": person.written.model_dump_json(exclude_defaults=True),
+        "found_as": written.model_dump_json(exclude_defaults=True),
     }
 
 

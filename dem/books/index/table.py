@@ -84,12 +84,13 @@ def _rows(index: Index, pipeline: Pipeline, books: Mapping[str, str]) -> Iterato
         if entry.person:
             cells = _cells(TableRow(entry=entry, spellings=entry.spellings), books)
             pages = pages_of(entry, books, as_ranges=True)
-            yield cells | person_cells(absent.pop(entry.person), index.people) | {"pages": pages}
+            cells |= person_cells(absent.pop(entry.person), index.people, cells["spellings"])
+            yield cells | {"pages": pages}
             yield from see_rows(entry)
     for person in absent.values():
         label = next((one for one in pipeline.types if meaning_of(one) == PERSON), "")
         spellings = spellings_cell(dict.fromkeys(person.other_names, 0))
-        yield person_cells(person, index.people) | {"label": label, "count": 0, "spellings": spellings}
+        yield person_cells(person, index.people, spellings) | {"label": label, "count": 0}
 
 
 def _cells(row: TableRow, books: Mapping[str, str]) -> dict[str, Any]:

@@ -1,17 +1,17 @@
 """A person's name, years and evidence, from his mentions and biographies and from the user's rows."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from dem.books.biographies.biography import Biography
+from dem.books.people.both_tables import with_carried
 from dem.books.people.full_names import full_name, merged_parts
 from dem.books.people.mentions import Mention
 from dem.books.people.person import Person, Proposal, Written
 from dem.books.people.profiles import Profile
 from dem.books.people.rows import PersonRow
-from dem.books.sources.book_names import names_for
 from dem.books.sources.references import PageReference
 from dem.corpora.arabic.name_parts import name_parts
 from dem.corpora.passages import USER
@@ -25,6 +25,7 @@ class Records:
     biographies: list[Biography] = field(default_factory=list)
     profile: Profile | None = None
     joins: Sequence[str] = ()
+    ties: dict[str, Any] = field(default_factory=dict)  # `at` and `taken`, as `Written` has them
     proposals: list[Proposal] = field(default_factory=list)
 
 
@@ -44,6 +45,7 @@ def described(person: str, records: Records, books: Mapping[str, str]) -> Person
         read = rows[0].written.model_dump(include={"name", "born", "died"}) if rows else {"name": person}
         parts = name_parts(read["name"])
         headings = Counter(spelling for row in rows for spelling in sorted(row.spellings))
+    read, corrected = with_carried(read, records.biographies, rows)
     former = sorted({old for row in rows for old in row.identifiers} - {person})
     fields: dict[str, Any] = read | _given_ids(records.mentions) | _edits(rows)
     return Person(
@@ -55,7 +57,7 @@ def described(person: str, records: Records, books: Mapping[str, str]) -> Person
         proposals=tuple(records.proposals),
         not_same_as=tuple(dict.fromkeys(other for row in rows for other in row.not_same_as)),
         is_corrected=any(row.is_edited or row.written.former for row in rows),
-        written=Written(person=person, **read, former=former, at=_anchors(records.profile, books)),
+        written=Written(person=person, **read, former=former, corrected=corrected, **records.ties),
     )
 
 
@@ -97,17 +99,3 @@ def _edits(rows: Sequence[PersonRow]) -> dict[str, Any]:
             if other is row or other.index < row.index:
                 edits[column] = value
     return edits
-
-
-def _anchors(profile: Profile | None, books: Mapping[str, str]) -> dict[str, list[int]]:
-    """Those in books that are not among these are carried on."""
-    anchors = defaultdict(list)
-    for chain in profile.chains if profile else ():
-        anchors[books[chain.source]].append(chain.anchor.offset)
-    if profile and profile.rows:
-        present = {name for source in books for name in names_for(source)}
-        for row in profile.rows:
-            for book, offsets in row.written.at.items():
-                if book not in present:
-                    anchors[book] += offsets
-    return {book: sorted(set(offsets)) for book, offsets in sorted(anchors.items())}

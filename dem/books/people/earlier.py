@@ -1,34 +1,50 @@
 """Finding again the people of an earlier index, so that they keep their mentions and identifiers."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
-from dem.books.people.names import Name
-from dem.books.people.profiles import Profile
+from dem.books.people.chains import Chain
+from dem.books.people.mentions import Mention
+from dem.books.people.names import Name, combined, name_of
+from dem.books.people.profiles import Era, Profile
 from dem.books.people.rows import PersonRow
 from dem.books.sources.book_names import names_for
-from dem.corpora.arabic.headings import spelling_of
+from dem.corpora.arabic.headings import name_key, spelling_of
 
+_Tie = TypeVar("_Tie")
 _NO_NAME = Name(
     ism="", fathers=(), kunyas=frozenset(), laqabs=frozenset(), bynames=frozenset(), parts=frozenset()
 )
 
 
-def with_earlier_people(profiles: Sequence[Profile], rows: Sequence[PersonRow]) -> list[Profile]:
+class Piece(NamedTuple):
+    """The mentions of a chain that have one spelling."""
+
+    chain: Chain
+    spelling: str
+
+
+def piece_of(chain: Chain, mention: Mention) -> Piece:
+    return Piece(chain, spelling_of(mention.entity.text))
+
+
+def with_earlier_people(
+    profiles: Mapping[Profile, PersonRow | None], rows: Sequence[PersonRow]
+) -> list[Profile]:
     """Each profile has one chain. Those of one row become one, and so do rows that the user merged."""
-    if not rows:
-        return list(profiles)
-    row_of = _claims(profiles, rows)
     claimed = defaultdict(list)
-    for profile in profiles:
-        claimed[row_of.get(profile)].append(profile)
-    people = claimed[None]
-    for group in _merged_by_user(rows):
+    for profile, row in profiles.items():
+        claimed[row].append(profile)
+    people = claimed.pop(None, [])
+    for group in _merged_by_user(list(dict.fromkeys([*rows, *filter(None, claimed)]))):
         own = [profile for row in group for profile in claimed[row]]
         person, *others = sorted(own, key=lambda one: -len(one.name.parts)) or [_without_mentions()]
         for other in others:
             person.absorb(other)
         person.rows = group
+        if own:
+            _take_corrections(person)
         people.append(person)
     return people
 
@@ -37,45 +53,76 @@ def _without_mentions() -> Profile:
     return Profile(name=_NO_NAME, chains=[], forms=set(), count=0, sources=set(), biographies={}, era=None)
 
 
-def _claims(profiles: Sequence[Profile], rows: Sequence[PersonRow]) -> dict[Profile, PersonRow]:
-    """If a row's mention is gone or has moved, it takes the nearest of its spellings that is still free."""
-    by_offset, by_spelling = {}, defaultdict(list)
-    for profile in profiles:
-        for mention in profile.mentions():
-            source, spelling = profile.chains[0].source, spelling_of(mention.entity.text)
-            by_offset[source, mention.offset] = profile, spelling
-            by_spelling[source, spelling].append((mention.offset, profile))
-    row_of: dict[Profile, PersonRow] = {}
-    lost = []
-    for row, source, offset in _anchors(rows, {source for source, _ in by_offset}):
-        found = by_offset.get((source, offset))
-        if found and (found[1] in row.spellings or not row.spellings or _is_free(found[0], row, row_of)):
-            row_of.setdefault(found[0], row)
-        else:
-            lost.append((row, source, offset))
-    for row, source, offset in lost:
-        bearers = [pair for spelling in sorted(row.spellings) for pair in by_spelling[source, spelling]]
-        if free := [pair for pair in bearers if pair[1] not in row_of]:
-            row_of[min(free, key=lambda pair: abs(pair[0] - offset))[1]] = row
-    return row_of
+def _take_corrections(person: Profile) -> None:
+    """So that the people of a new book are compared with him as the user has described him."""
+    for row in person.rows:
+        if isinstance(name := row.edits.get("name"), str):
+            person.name = combined(name_of(name.replace("،", "")), person.name)
+            person.forms.add(name_key(name))
+        if isinstance(died := row.edits.get("died"), int):
+            person.era = Era(spread=0, year=died)
 
 
-def _is_free(profile: Profile, row: PersonRow, row_of: dict[Profile, PersonRow]) -> bool:
+class Places:
+    """Finds the mentions that rows are tied to. One that has moved is sought among its nearest like."""
+
+    def __init__(self, chains: Sequence[Chain]) -> None:
+        self._at: dict[tuple[str, int], tuple[Piece, Mention]] = {}
+        self._bearers: dict[tuple[str, str], list[tuple[int, Chain]]] = defaultdict(list)
+        for chain in chains:
+            for mention in chain.mentions:
+                piece = piece_of(chain, mention)
+                self._at[chain.source, mention.offset] = piece, mention
+                self._bearers[chain.source, piece.spelling].append((mention.offset, chain))
+        self._called = defaultdict(list)
+        for source in sorted({chain.source for chain in chains}):
+            for book in names_for(source):
+                self._called[book].append(source)
+
+    def pieces_claimed(self, rows: Sequence[PersonRow]) -> dict[Piece, PersonRow]:
+        claimed = {}
+        for row in rows:
+            for source, (offset, spelling) in self._in_sources(row.written.taken):
+                if chain := _nearest(self._bearers[source, spelling], offset):
+                    claimed[Piece(chain, spelling)] = row
+        return claimed
+
+    def chains_claimed(self, rows: Sequence[PersonRow], given: Container[Piece]) -> dict[Chain, PersonRow]:
+        """Edited rows come first. `given` are the pieces that belong to another than their chain does."""
+        row_of: dict[Chain, PersonRow] = {}
+        lost = []
+        for row in sorted(rows, key=lambda row: not row.is_edited):
+            for source, offset in self._in_sources(row.written.at):
+                found = self._at.get((source, offset))
+                if found and _may_be_his(*found, row, row_of, given):
+                    row_of.setdefault(found[0].chain, row)
+                else:
+                    lost.append((row, source, offset))
+        for row, source, offset in lost:
+            bearers = (pair for spelling in sorted(row.spellings) for pair in self._bearers[source, spelling])
+            if chain := _nearest((pair for pair in bearers if pair[1] not in row_of), offset):
+                row_of[chain] = row
+        return row_of
+
+    def _in_sources(self, ties: Mapping[str, Sequence[_Tie]]) -> Iterator[tuple[str, _Tie]]:
+        for book, own in ties.items():
+            yield from ((source, tie) for source in self._called.get(book, ()) for tie in own)
+
+
+def _nearest(bearers: Iterable[tuple[int, Chain]], offset: int) -> Chain | None:
+    return min(bearers, key=lambda pair: abs(pair[0] - offset), default=(0, None))[1]
+
+
+def _may_be_his(
+    piece: Piece, mention: Mention, row: PersonRow, claimed: Container[Chain], given: Container[Piece]
+) -> bool:
     """The mention itself may have been resized, or given to someone else."""
-    return profile not in row_of and any(
-        spelling_of(one.entity.text) in row.spellings for one in profile.mentions()
-    )
-
-
-def _anchors(rows: Sequence[PersonRow], sources: set[str]) -> Iterator[tuple[PersonRow, str, int]]:
-    """Edited rows come first."""
-    called = defaultdict(list)
-    for source in sorted(sources):
-        for book in names_for(source):
-            called[book].append(source)
-    for row in sorted(rows, key=lambda row: not row.is_edited):
-        for book, offsets in row.written.at.items():
-            yield from ((row, source, offset) for source in called.get(book, ()) for offset in offsets)
+    if piece.spelling in row.spellings or not row.spellings:
+        return True
+    if row.is_respelt or mention.entity.person or piece in given:
+        return True
+    spellings = (spelling_of(one.entity.text) for one in piece.chain.mentions)
+    return piece.chain not in claimed and not row.spellings.isdisjoint(spellings)
 
 
 def _merged_by_user(rows: Sequence[PersonRow]) -> list[list[PersonRow]]:
@@ -104,7 +151,11 @@ def _merged_by_user(rows: Sequence[PersonRow]) -> list[list[PersonRow]]:
     groups = list({id(group): group for group in group_of.values()}.values())
     for group in groups:
         _check_refusals(group)
-    return [sorted(group, key=lambda row: (bool(row.same_as), not row.written.at)) for group in groups]
+    return [sorted(group, key=_rank) for group in groups]
+
+
+def _rank(row: PersonRow) -> tuple[bool, bool, bool]:
+    return bool(row.same_as), row.is_copy, not row.written.at
 
 
 def _check_refusals(group: Sequence[PersonRow]) -> None:

@@ -1,21 +1,24 @@
 """Giving each mention of a person, and each biography, its person."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 
 from dem.books.biographies.biography import Biography
 from dem.books.book import Book
-from dem.books.notes import some_of
 from dem.books.people.across import Linked, fullness, link_profiles
+from dem.books.people.both_tables import give_years
+from dem.books.people.chains import Chain
 from dem.books.people.choice import shipped_choosers
 from dem.books.people.comparison import Comparer
+from dem.books.people.correction_notes import correction_notes
 from dem.books.people.describing import Records, described
 from dem.books.people.earlier import with_earlier_people
 from dem.books.people.mentions import Mention, mentions_of
-from dem.books.people.person import Person, Proposal
+from dem.books.people.moves import Moves
+from dem.books.people.person import Person, Proposal, new_identifier
 from dem.books.people.profiles import Eras, Profile, profile_of
 from dem.books.people.rows import PersonRow
+from dem.books.people.ties import ties_of
 from dem.books.people.within import chains_of
 from dem.books.people.wording import Wording
 from dem.books.sources.book_names import names_for, short_names
@@ -23,11 +26,10 @@ from dem.books.stages.correct.corrector import Corrector
 from dem.corpora.passages import Entity, Identity
 
 _PROPOSALS = 5  # the most that an entry lists
-_DIGITS = 7  # of an identifier
 
 
 class PeopleLinker:
-    """Mentions are linked as if the user had moved none, so that moving one changes no other."""
+    """A book's chains are made as if the user had moved no mention, so that moving one changes no other."""
 
     def __init__(self, rows: Sequence[PersonRow], corrector: Corrector) -> None:
         self._rows, self._corrector = rows, corrector
@@ -43,12 +45,19 @@ class PeopleLinker:
         chains = [
             one for source, own in mentions.items() for one in chains_of(source, own, shipped_choosers())
         ]
-        profiles = with_earlier_people([profile_of(chain, eras) for chain in chains], self._rows)
+        moves = Moves(chains, self._rows)
+        divided = moves.divided(set(map(_identifier_for, chains)) if self._rows else ())
+        profiles = with_earlier_people({profile_of(chain, eras): row for chain, row in divided}, self._rows)
         comparer = Comparer(profiles, mentions, Wording(books))
         linked = link_profiles(profiles, comparer)
         ids = _identifiers(linked.people)
         person_of = {one.entity.id: ids[profile] for profile in linked.people for one in profile.mentions()}
-        self._move(mentions, person_of, ids)
+        self._merge_names(mentions, person_of)
+        current = {old: ids[profile] for profile in ids for row in profile.rows for old in row.identifiers}
+        for chain in chains:
+            for mention in chain.mentions:
+                if receiver := moves.receiver(chain, mention):
+                    person_of[mention.entity.id] = current.get(receiver, receiver)
 
         records = _records(books, mentions, person_of)
         for profile, person in ids.items():
@@ -58,19 +67,19 @@ class PeopleLinker:
             if {person, proposal.person} <= named and len(records[person].proposals) < _PROPOSALS:
                 records[person].proposals.append(proposal)
         short = short_names(mentions)
+        for person, ties in ties_of(ids, moves, current, short).items():
+            records[person].ties = ties
+        # One whose mentions have all been given away still ties them down.
+        kept = named | {current[row.person] for row in moves.row_of.values()}
         people = {person: described(person, own, short) for person, own in records.items()}
-        people = {id_: person for id_, person in people.items() if id_ in named or person.is_corrected}
+        people = {id_: person for id_, person in people.items() if id_ in kept or person.is_corrected}
         for book in books:
             _give_people(book, people, person_of)
-        self._notes = self._summary(people, named)
+        self._notes = [*self._summary(people, named, short), *moves.notes(), *give_years(books, people)]
 
-    def _move(
-        self,
-        mentions: Mapping[str, Sequence[Mention]],
-        person_of: dict[str | None, str],
-        ids: Mapping[Profile, str],
+    def _merge_names(
+        self, mentions: Mapping[str, Sequence[Mention]], person_of: dict[str | None, str]
     ) -> None:
-        """To the people that the user's rows give them."""
         merged = defaultdict(list)
         for source, own in mentions.items():
             for mention in own:
@@ -79,11 +88,6 @@ class PeopleLinker:
         for own in merged.values():
             fullest = max(own, key=lambda mention: len(mention.name.parts))
             person_of.update(dict.fromkeys((one.entity.id for one in own), person_of[fullest.entity.id]))
-        current = {old: ids[profile] for profile in ids for row in profile.rows for old in row.identifiers}
-        for own in mentions.values():
-            for entity in (mention.entity for mention in own):
-                if entity.person:
-                    person_of[entity.id] = current.get(entity.person, entity.person)
 
     def _merged_name(self, source: str, mention: Mention) -> str | None:
         """What stands for the person, if an index without people gave this name an id or merged it."""
@@ -94,16 +98,16 @@ class PeopleLinker:
         is_merged = applied is not None and len({name.key for name in applied.found}) > 1
         return mention.form if is_merged else None
 
-    def _summary(self, people: Mapping[str, Person], named: Container[str]) -> list[str]:
+    def _summary(
+        self, people: Mapping[str, Person], named: Container[str], sources: Collection[str]
+    ) -> list[str]:
         present = [person for person in people.values() if person.id in named]
         proposals = {frozenset([person.id, one.person]) for person in present for one in person.proposals}
-        notes = [f"Told {len(present):,} people apart. The index proposes {len(proposals):,} more merges."]
-        if edited := sum(row.is_edited for row in self._rows):
-            notes.append(f"Read {edited:,} rows that correct a person.")
-        absent = [person.name for person in people.values() if person.id not in named]
-        if absent:
-            notes.append(f"These corrected people have no mention in the text: {some_of(absent)}.")
-        return notes
+        absent = [person for person in people.values() if person.id not in named]
+        return [
+            f"Told {len(present):,} people apart. The index proposes {len(proposals):,} more merges.",
+            *correction_notes(self._rows, present, absent, sources),
+        ]
 
 
 def _joins(person: Profile, eras: Eras, comparer: Comparer) -> list[str]:
@@ -129,17 +133,16 @@ def _identifiers(people: Sequence[Profile]) -> dict[Profile, str]:
         if profile.rows:
             ids[profile] = profile.rows[0].person
             continue
-        chain = profile.chains[0]
-        identifier = _hashed(f"{names_for(chain.source)[0]} {chain.anchor.offset} {chain.anchor.form}")
+        identifier = _identifier_for(profile.chains[0])
         while identifier in taken:
-            identifier = _hashed(identifier)
+            identifier = new_identifier(identifier)
         taken.add(identifier)
         ids[profile] = identifier
     return ids
 
 
-def _hashed(text: str) -> str:
-    return "p" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_DIGITS]
+def _identifier_for(chain: Chain) -> str:
+    return new_identifier(f"{names_for(chain.source)[0]} {chain.anchor.offset} {chain.anchor.form}")
 
 
 def _records(
@@ -157,7 +160,7 @@ def _records(
 def _subject(biography: Biography, person_of: Mapping[str | None, str]) -> str:
     """He is someone even if the model has missed his name."""
     people = (person_of[one.id] for one in biography.subject if one.id in person_of)
-    return next(people, None) or _hashed(f"{names_for(biography.source)[0]} {biography.start}")
+    return next(people, None) or new_identifier(f"{names_for(biography.source)[0]} {biography.start}")
 
 
 def _proposals(

@@ -1,12 +1,16 @@
 """One man or woman, in all the books."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from dem.books.user_tables import UserRow
 from dem.corpora.arabic.name_parts import NameParts
+
+_DIGITS = 7  # of an identifier
 
 
 class Proposal(NamedTuple):
@@ -17,7 +21,7 @@ class Proposal(NamedTuple):
 
 
 class Written(BaseModel, frozen=True):
-    """A person as the text gave him, before any correction. An index keeps it under `found_as`."""
+    """A person before any edit of his row. An index keeps it under `found_as`."""
 
     person: str
     name: str = ""
@@ -25,6 +29,14 @@ class Written(BaseModel, frozen=True):
     died: int | None = None
     former: Sequence[str] = ()  # the identifiers of those who were merged into him
     at: Mapping[str, Sequence[int]] = {}  # by book, the offset of one mention for each run of linked mentions
+    # By book, the spellings that he has taken from the runs of others, each after a mention's offset.
+    taken: Mapping[str, Sequence[tuple[int, str]]] = {}
+    corrected: Sequence[Literal["name", "born", "died"]] = ()  # by the user, in a table of biographies
+    spellings: str = ""  # a checksum of that cell
+
+    @property
+    def books(self) -> list[str]:
+        return list({**self.at, **self.taken})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,3 +53,12 @@ class Person:
     not_same_as: tuple[str, ...] = field(default=(), repr=False)  # by the user's word
     is_corrected: bool = field(default=False, repr=False)
     written: Written = field(repr=False)
+
+
+def new_identifier(seed: str) -> str:
+    return "p" + hashlib.sha256(seed.encode(errors="replace")).hexdigest()[:_DIGITS]
+
+
+def check_life(born: int | None, died: int | None, row: UserRow) -> None:
+    if born and died and born > died:
+        raise row.error(f"the year of birth, {born}, is after the year of death, {died}")

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from dem.books.book import Filing
-from dem.books.notes import some_of
+from dem.books.notes import IF_RENAMED, some_of
 from dem.books.sources.book_names import names_for
 from dem.books.stages.correct.corrector import Corrector
 from dem.books.stages.correct.editable_text import EditableText
@@ -29,6 +29,7 @@ class LocalCorrector:
         self._source_of: dict[LocalRow, str] = {}  # of the rows that give pages but no book
         self.years: dict[str | None, int | None] = {}  # by mention
         self._general = general
+        self._books_met = {""}
         self._offsets = Counter[str]()
         self._volumes: dict[tuple[LocalRow, Extent], int | str | None] = {}
         self._extents: dict[str, list[tuple[int, Extent]]] = defaultdict(
@@ -40,9 +41,11 @@ class LocalCorrector:
 
     def notes(self) -> list[str]:
         unmatched = [f"row {row.cells.number} ({row.name})" for row in self.rows if row not in self.matched]
-        notes = [f"{len(self.matched):,} of the {len(self.rows):,} rows that say where were applied."]
+        notes = [f"{len(self.matched):,} of the {len(self.rows):,} rows for only some mentions were applied."]
         if unmatched:
             notes.append(f"These matched nothing there: {some_of(unmatched, 10)}.")
+        if self._extents.keys() - self._books_met:
+            notes.append(IF_RENAMED)
         return notes
 
     def carried(self, books: Mapping[str, str]) -> Iterator[dict[str, str | int | None]]:
@@ -57,6 +60,7 @@ class LocalCorrector:
         source = passages[0].source
         text = EditableText(passages, self._offsets[source], filing.headings)
         self._offsets[source] = text.end
+        self._books_met.update(names_for(source))
         ranges, mentions = self._rows_for(source)
         occurrences = _occurrences([row for row in ranges if row.is_always], passages, filing)
         for row, extents in ranges.items():
