@@ -28,8 +28,8 @@ def with_carried(
     carried = {
         field: getattr(row.written, field)
         for row in rows
-        for field in row.written.corrected
-        if field not in fresh
+        for field in _COLUMNS
+        if field in row.written.corrected and field not in fresh
     }
     return {**read, **carried}, sorted({*fresh, *carried})
 

@@ -60,7 +60,7 @@ class Moves:
                 elif row := self.given.get(piece) or self.row_of.get(chain):
                     held[row.written.person][piece] = mention
         respelt = [row for row in self._rows if row.is_respelt]
-        pasted = {}
+        pasted: dict[str, PersonRow] = {}
         for row in respelt:
             own = placed[row.person].union(piece.spelling for piece in held[row.written.person])
             pasted |= dict.fromkeys(sorted(row.spellings - own), row)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -31,7 +31,7 @@ class Written(BaseModel, frozen=True):
     at: Mapping[str, Sequence[int]] = {}  # by book, the offset of one mention for each run of linked mentions
     # By book, the spellings that he has taken from the runs of others, each after a mention's offset.
     taken: Mapping[str, Sequence[tuple[int, str]]] = {}
-    corrected: Sequence[Literal["name", "born", "died"]] = ()  # by the user, in a table of biographies
+    corrected: Sequence[str] = ()  # which of his name and years come from an edited table of biographies
     spellings: str = ""  # a checksum of that cell
 
     @property
