@@ -353,6 +353,8 @@ def test_a_year_that_is_corrected_in_one_table_reaches_the_other(tmp_path):
 
     edited = saved([subject(None) | {"died": 330}], tmp_path / "edited.csv")
     assert [table(LIVES, edited)[0][one] for one in ("died", "corrected")] == [330, "died"]
+    born = write(tmp_path / "born.csv", "source,line,born\na.txt,1,480\n")
+    assert any("born in 480, but dies in 322" in note for note in read(LIVES, born)[1].notes())
     assert any("differ on died" in note for note in read(LIVES, [edited, lives(331)])[1].notes())
 
     row = subject(lives(331))

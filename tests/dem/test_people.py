@@ -147,6 +147,7 @@ def test_a_copy_takes_its_spellings_and_leaves_the_original_alone(first, again, 
     assert [new.row("يوسف")[one] for one in columns] == ["الرسول", 1, None, None]
     assert [new.row("يوسف بن تاشفين")[one] for one in columns] == ["يوسف بن تاشفين", 2, 500, "Q1"]
     assert (new.people("يوسف") == ["envoy"]) == is_new
+    assert not new.row("يوسف")["proposed"]
 
     new.row("يوسف")["same_as"] = original["person"]
     assert again(new.rows).row("يوسف")["count"] == 3

@@ -63,6 +63,11 @@ class BiographyCorrections:
                 cells = self._changes(biography, rows_of.get((biography.source, biography.start), []))
                 is_refused = cells.pop("rule", "") == NEVER
                 corrected = _corrected(biography, cells, book) if cells else biography
+                born, died = corrected.born, corrected.died
+                if cells.keys() & YEARS and born and died and born.year > died.year:
+                    self._notes.append(
+                        f"{corrected.name} is now born in {born.year}, but dies in {died.year}."
+                    )
                 (self.refused if is_refused else kept).append(corrected)
             book.biographies = kept
 

@@ -63,8 +63,10 @@ class PeopleLinker:
         for profile, person in ids.items():
             records[person].profile, records[person].joins = profile, _joins(profile, eras, comparer)
         named = {person for person, own in records.items() if own.mentions or own.biographies}
+        told_apart = {frozenset(current[one] for one in pair) for pair in moves.told_apart}
         for person, proposal in _proposals(linked, ids, comparer):
-            if {person, proposal.person} <= named and len(records[person].proposals) < _PROPOSALS:
+            pair = frozenset([person, proposal.person])
+            if pair <= named and pair not in told_apart and len(records[person].proposals) < _PROPOSALS:
                 records[person].proposals.append(proposal)
         short = short_names(mentions)
         for person, ties in ties_of(ids, moves, current, short).items():

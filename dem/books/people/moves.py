@@ -23,6 +23,7 @@ class Moves:
         self.given: dict[Piece, PersonRow] = {}
         self.row_of: dict[Chain, PersonRow] = {}
         self.parts: set[Chain] = set()  # those that `divided` has made
+        self.told_apart: set[tuple[str, str]] = set()  # the identifiers of a giver and a receiver
         self._parted: list[str] = []  # these two are for the notes
         self._unapplied: list[str] = []
         if rows:
@@ -110,6 +111,8 @@ class Moves:
                 part = chain if len(parts) == 1 and not receiver else _part(chain, mentions)
                 if part is not chain:
                     self.parts.add(part)
+                if receiver:
+                    self.told_apart.add((owner.person, receiver))
                 # A row in the owner's own index keeps the two apart.
                 yield part, implied_row(receiver, owner) if receiver else owner
 

@@ -27,11 +27,11 @@ class Written(BaseModel, frozen=True):
     name: str = ""
     born: int | None = None
     died: int | None = None
-    former: Sequence[str] = ()  # the identifiers of those who were merged into him
+    former: Sequence[str] = []  # the identifiers of those who were merged into him
     at: Mapping[str, Sequence[int]] = {}  # by book, the offset of one mention for each run of linked mentions
     # By book, the spellings that he has taken from the runs of others, each after a mention's offset.
     taken: Mapping[str, Sequence[tuple[int, str]]] = {}
-    corrected: Sequence[str] = ()  # which of his name and years come from an edited table of biographies
+    corrected: Sequence[str] = []  # which of his name and years come from an edited table of biographies
     spellings: str = ""  # a checksum of that cell
 
     @property
