@@ -152,6 +152,15 @@ def test_the_author_is_one_node_and_can_be_named(tmp_path):
     assert students(saved(named, tmp_path / "b.csv")) == ["السمعاني"] * 2
 
 
+def test_the_author_may_be_the_teacher():
+    assert only_row("[Pعلي بن زياد]، سكن [Lتونس]. سمع مني أحاديث.")["teachers"] == "the author"
+
+
+@pytest.mark.parametrize(("words", "laqab"), [("فريد العصر بحر العلوم", "صلاح الدين"), ("وزير", None)])
+def test_a_name_goes_on_after_praise(words, laqab):
+    assert only_row(f"[Pأحمد بن أيوب]، الإمام {words} [Pصلاح الدين]. سكن [Lمصر].")["laqab"] == laqab
+
+
 def test_a_second_kunya_leaves_the_name_whole():
     row = only_row("[Pأبو علي] وقيل [Pأبو إسماعيل محمد بن أحمد الأكاف]، سكن [Lأصبهان].")
     assert (row["ism"], row["fathers"], row["kunya"]) == ("محمد", "أحمد", "أبو علي; أبو إسماعيل")
@@ -216,6 +225,9 @@ def test_every_entry_of_a_series_has_a_row():
 def test_a_number_may_have_its_own_line_and_the_tagger_may_miss_a_name():
     lives = [life[4:] for life in LIVES]
     assert len(found_in([line for at, life in enumerate(lives, 1) for line in (f"- {at} -", life)])) == 3
+    assert (
+        len(found_in([*lives * 4, "[Pيحيى الرحبي]، الفقيه. سمع منه.", "[Pأبو بكر بن شرف]. سمع منه."])) == 14
+    )
     missed = "أحمد بن خلف بن محمد المديوني، توفي سنة 377."
     assert found_in([*lives * 4, missed])[-2:] == [
         ("يحيى بن عمر الكناني", None, []),

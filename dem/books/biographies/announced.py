@@ -26,7 +26,7 @@ _CUES = {
     **dict.fromkeys(with_conjunctions("يكنى تكنى كنيته كنيتها المكنى كني"), KUNYA),
     **dict.fromkeys(with_conjunctions("يلقب تلقب لقبه لقبها الملقب الملقبة المنعوت ينعت"), LAQAB),
     **dict.fromkeys(with_conjunctions("يعرف تعرف عرف المعروف المعروفة الشهير الشهيرة المشهور يشهر"), BYNAME),
-    **dict.fromkeys(with_conjunctions("المدعو يدعى تدعى"), BYNAME),
+    **dict.fromkeys(with_conjunctions("المدعو يدعى تدعى المشتهر"), BYNAME),
 }
 _OF_ANOTHER = with_conjunctions("أبوه والده جده أخوه ابنه ولده عمه أمه خاله لا كتاب كتابا كتابه قرية موضع")
 _ENDS_THE_OPENING = with_conjunctions("روى يروي سمع حدث قرأ أخذ تفقه صحب أخبرنا حدثنا أخبرني حدثني عنه")

@@ -1,9 +1,19 @@
 """The words that end a name, and those that only interrupt it: a place, a patron, or how it is pronounced."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from dem.books.biographies.words import BREAK, COLON, COMMA, STOP, Word, bare, with_conjunctions
-from dem.corpora.arabic.name_units import CHILD_OF, RELATIVE, TITLE, normal_forms, unit_at
+from dem.corpora.arabic.name_units import (
+    CHILD,
+    CHILD_OF,
+    KUNYA,
+    LAQAB,
+    RELATIVE,
+    TITLE,
+    has_article,
+    normal_forms,
+    unit_at,
+)
 
 NO_NAMES = with_conjunctions(
     """من في عن إلى له لها كان كانت قال قالت يقول ذكر ذكره ذكرها روى يروي روت سمع سمعت حدث قرأ أخذ تفقه صحب
@@ -21,7 +31,7 @@ _PLACED = with_conjunctions("من أهل أصله نزيل نزيلة ساكن �
 _OF_SPELLING = with_conjunctions(
     "بضم بفتح بكسر بسكون بتشديد بالضم بالفتح بالكسر بالتصغير بالحاء بالخاء بالجيم"
 )
-_LONGEST_SPELLING = 16  # words
+_LONGEST_SPELLING, _LONGEST_PRAISE = 16, 7  # words
 
 
 def is_bare_nisba(word: Word) -> bool:
@@ -45,6 +55,20 @@ def end_of_aside(words: Sequence[Word], forms: Sequence[str], start: int, has_ku
     # Only a nominative, or "his name is", shows that the words are about him again.
     goes_on = (forms[at] == "ابو" and not has_kunya) or bare(forms[at]) in ("اسمه", "اسمها")
     return at if at > start and goes_on else None
+
+
+def end_of_praise(forms: Sequence[str], start: int, lacks: Container[str]) -> int | None:
+    """Of words such as فريد العصر between his titles and a kunya or a laqab, if he still `lacks` that."""
+    for at in range(start + 1, start + _LONGEST_PRAISE):
+        before = forms[at - 1]
+        if not before.isalpha() or (before in NO_NAMES and before != "شيخ"):
+            return None
+        if unit_at(forms, at - 1).kind in (RELATIVE, CHILD):
+            return None
+        kind = KUNYA if forms[at] == "ابو" else LAQAB if forms[at + 1] == "الدين" else None
+        if kind:  # a noun without the article would govern it, as in وزير صلاح الدين
+            return at if kind in lacks and has_article(before) and not forms[at].startswith("و") else None
+    return None
 
 
 def _end_of_spelling(words: Sequence[Word], forms: Sequence[str], start: int) -> int | None:

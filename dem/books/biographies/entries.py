@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import dropwhile
 
 import regex
 
@@ -11,7 +10,7 @@ from dem.books.biographies.footnotes import without_footnotes
 from dem.books.biographies.numbering import BETWEEN_DASHES, LAST_FOOTNOTE, Numbered, entry_numbers
 from dem.books.biographies.openings import BookText, Entry, Likeness, Opening
 from dem.corpora.arabic.name_parts import name_parts
-from dem.corpora.arabic.name_units import COMMON_ISMS
+from dem.corpora.arabic.name_units import COMMON_ISMS, TITLES
 from dem.corpora.arabic.spelling import normalise
 from dem.corpora.formats.markdown import MAGIC
 from dem.corpora.passages import Passage
@@ -36,6 +35,7 @@ _NUMBER = regex.compile(
     regex.VERBOSE,
 )
 _LINEAGE = regex.compile(r"\P{L}*+(?<name>(?<first>\w+)(?: \w+)? (?:بن|بنت) \w+ \w+)")
+_WORD_AFTER_A_PAUSE = regex.compile(r"\s*[،,:]\s*(\w+)")
 _CHAPTER_LINE = regex.compile(
     rf"""(?<=^|[\r\n]){_SPACE}[\[(]?(?:حرف|باب|الباب|فصل|الطبقة|و?من[ ]اسمه|ومن[ ]الغرباء|سنة|ذكر[ ]من)[ :]
     [^\r\n.]{{1,45}}(?=[\r\n]|$)""",
@@ -113,8 +113,7 @@ def _under_headings(text: BookText, headings: Mapping[int, int]) -> tuple[list[i
 def _if_mostly_names(openings: Sequence[Opening]) -> list[int]:
     names = [one for one in openings if one.likeness == Likeness.NAME]
     if 2 * len(names) >= len(openings):
-        past_preface = dropwhile(lambda one: one.likeness < Likeness.NAME and not one.tells_a_life, openings)
-        return [one.position for one in past_preface if one.likeness]
+        return [one.position for one in openings if one.likeness]
     is_mixed = len(names) >= _FEW / 3 * len(openings)  # as where events are marked like lives
     return [one.position for one in names if one.tells_a_life and is_mixed]
 
@@ -171,7 +170,14 @@ def _opens_with_lineage(passage: Passage, before: Passage) -> bool:
     last_words = before.prose.rstrip()
     ends_a_page = any(len(last_words) <= page.position < len(before.text) for page in before.pages)
     goes_on = last_words.endswith(("،", ",", ":")) or (ends_a_page and last_words[-1:].isalpha())
-    return bool(not goes_on and name[0] != "و" and name_parts(name).ism and name_parts(name).fathers)
+    parts = name_parts(name)
+    title = _WORD_AFTER_A_PAUSE.match(passage.prose, passage.entities[0].end if passage.entities else 0)
+    is_introduced = bool(title and normalise(title[1]) in TITLES)  # يحيى الرحبي، الفقيه
+    return (
+        not goes_on
+        and name[0] != "و"
+        and (bool(parts.fathers and (parts.ism or parts.kunyas)) or is_introduced)
+    )
 
 
 def _opening_name(passage: Passage) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from dem.books.biographies.asides import NO_NAMES, end_of_aside, is_bare_nisba
+from dem.books.biographies.asides import NO_NAMES, end_of_aside, end_of_praise, is_bare_nisba
 from dem.books.biographies.words import BREAK, COLON, COMMA, STOP, Word, forms_of, quoted, with_conjunctions
 from dem.corpora.arabic.name_parts import NOT_OF_THE_NAME
 from dem.corpora.arabic.name_units import (
@@ -27,6 +27,7 @@ from dem.corpora.arabic.names import name_form
 
 _RENAMES = with_conjunctions("هو هي اسمه اسمها")
 _OR_ELSE = with_conjunctions("قيل يقال")
+_FAMOUS = normal_forms("المشهور المشتهر الشهير")  # before بـ they announce a byname
 _OF_YEARS = normal_forms("للهجرة هجرية بعد قبل نحو سنة هـ")
 _BLESSING = with_conjunctions("رضي رحمه رحمها رحمة الله تعالى عنه عنها عنهما")
 _OF_ORIGIN = with_conjunctions(" ".join(NOT_OF_THE_NAME))  # المصري الأصل والمولد
@@ -125,6 +126,8 @@ class _Reader:
         return True
 
     def take_unit(self) -> bool:
+        if self.forms[self.at] in _FAMOUS and self.forms[self.at + 1].startswith("ب"):
+            return False
         kind, length = unit_at(self.forms, self.at)
         statement = self.statements[-1]
         last = next((unit for unit in reversed(statement.units) if unit.kind != TITLE), None)
@@ -205,7 +208,12 @@ class _Reader:
             self.bare_nisbas.append(self.words[self.at])
             self.at += 1
             return True
-        end = end_of_aside(self.words, self.forms, self.at, self.statements[-1].has(KUNYA))
+        statement = self.statements[-1]
+        end = end_of_aside(self.words, self.forms, self.at, statement.has(KUNYA))
+        is_praised = statement.has(TITLE) and not statement.is_in_a_father
+        if end is None and is_praised and self.forms[self.at - 1] not in (STOP, BREAK):
+            lacks = [kind for kind in (KUNYA, LAQAB) if not statement.has(kind)]
+            end = end_of_praise(self.forms, self.at, lacks)
         self.at = end or self.at
         return end is not None
 

@@ -83,8 +83,7 @@ class BookText:
             forms = [word.form for word in words if word.form.isalpha()]
             is_a_title = len(forms) < _TITLE and not any(word.person for word in words)
             is_other = is_a_title or not forms or forms[0] in _CHAPTERS | _PLACES_AND_TRIBES
-            likeness = Likeness.NONE if is_other else Likeness.POSSIBLE
-            return Opening(start, likeness, tells_a_life=not _OF_A_LIFE.isdisjoint(forms[:_JUDGED]))
+            return Opening(start, Likeness.NONE if is_other else Likeness.POSSIBLE)
         if len(words) < _READ:
             self._short[start, end] = words, subject
         words = words[: max(_JUDGED, subject.end + _SHORT)]

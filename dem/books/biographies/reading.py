@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from dem.books.biographies.author import author_as_student
+from dem.books.biographies.author import author_by_role
 from dem.books.biographies.biography import Biography, Relation
 from dem.books.biographies.entries import find_entries
 from dem.books.biographies.nisba_places import NisbaPlaces
 from dem.books.biographies.openings import Entry
 from dem.books.biographies.places import read_places
 from dem.books.biographies.teaching import read_teaching
+from dem.books.biographies.teaching_words import STUDENT, TEACHER
 from dem.books.biographies.words import quoted
 from dem.books.biographies.years import life_years
 from dem.corpora.collector import collector_paused
@@ -36,6 +37,7 @@ def _biography(entry: Entry, heading_of: Callable[[Entity], str], nisba_places: 
 
     words, subject = entry.words, entry.subject
     teaching = read_teaching(words, subject)
+    author = author_by_role(words, subject)
     places = read_places(words, subject, teaching.places, nisba_places)
     passages = [piece.alone() for piece in entry.pieces]
     born, died = life_years(passages, subject.mentions, subject.known_as)
@@ -58,8 +60,8 @@ def _biography(entry: Entry, heading_of: Callable[[Entity], str], nisba_places: 
         lived=distinct(places.lived),
         travelled=distinct(places.travelled),
         died_in=named([places.died_in])[0] if places.died_in else None,
-        teachers=named(teaching.teachers),
-        students=(*named(teaching.students), *author_as_student(words, subject)),
+        teachers=(*named(teaching.teachers), *author[TEACHER]),
+        students=(*named(teaching.students), *author[STUDENT]),
         opening=quoted(written[:_OPENING]),
         mentions=tuple(mention for passage in passages for mention in passage.entities),
     )
