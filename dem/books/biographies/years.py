@@ -133,7 +133,7 @@ class _Life:
                 text = _Text(before, passage)
                 yield from self._reports_in(passage, text, is_head)
                 words_before += len(text.words) - text.at(0)
-            if any(map(str.isalpha, passage.prose)):
+            if any(map(str.isalpha, passage.prose)) and not (before and passage.heading_level):
                 before = passage
 
     def _reports_in(self, passage: Passage, text: _Text, is_head: bool) -> Iterator[_Report]:
@@ -162,7 +162,8 @@ class _Life:
         return _BORN if words[verb] in BIRTH else _DIED if words[verb] in DEATH | _BURIED else None
 
     def _is_of_another(self, words: Words, verb: int, people: dict[int, Entity]) -> bool:
-        if words[verb - 1] in _MARKING_TIME and not has_conjunction(words[verb]):
+        is_until_it = words[verb - 2] == "الي" and words[verb] in ("وفاته", "موته")  # إلى حين وفاته
+        if words[verb - 1] in _MARKING_TIME and not has_conjunction(words[verb]) and not is_until_it:
             return True
         if words[verb].endswith(("قتله", "قتلته", "قتلها", "قتلوه")):  # the name that follows is the killer's
             return False
@@ -194,7 +195,7 @@ class _Life:
 
 def _opening_lineage(passage: Passage, before: Passage) -> Entity | None:
     """The name, if a paragraph opens with an ism and fathers after a full stop."""
-    if not passage.entities or not before.prose.rstrip().endswith(STOP):
+    if not passage.entities or passage.heading_level or not before.prose.rstrip().endswith(STOP):
         return None
     first = passage.entities[0]
     if any(map(str.isalpha, passage.prose[: first.start])) or first.text.startswith("و"):

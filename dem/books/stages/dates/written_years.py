@@ -139,6 +139,8 @@ def _is_counted(words: Words, end: int) -> bool:
     """Whether the number is of things or years, and so is no year's name."""
     if words[end] == "سنه":
         return _number(words, end + 1) is None
+    if words[end] == "ايام" and (value_of(words[end - 1]) or 0) > 10:  # in the days of a ruler
+        return False
     return words[end] in _COUNTED and not words.gap(end).count("\n")
 
 
