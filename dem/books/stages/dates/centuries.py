@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dem.books.stages.dates.written_years import nearest
 
 _WINDOW = 12  # years on each side, which show what period a book has reached
-_FAR = 3 * _WINDOW  # within which one of them must have its century
+_FAR = 20 * _WINDOW  # within which one of them must have its century
 _EARLY, _LATE = 170, 300  # among years before the first, a short year is whole; after the second it never is
 _NEXT = range(-3, 11)  # years from one date to the next, in a narrative that runs on
 _SAME_STORY, _SAME_LIFE = 25, 45  # the most years between two dates of each

@@ -38,7 +38,8 @@ _BEFORE_A_MONTH = with_conjunctions("في من أول آخر أوائل أواخ
 _DIED_OR_BORN = with_conjunctions("توفي توفيت مات ماتت وفاته مولده")
 _AFTER_DIED = PAUSES | normal_forms("رحمه رحمها الله في فيها")
 _DECADE = normal_forms("عشر عشرة")
-_KEYS = _DIED_OR_BORN | YEAR | _THE_YEAR | _IN_IT | HIJRI | {"ت", *QUALIFIERS}
+_MISREAD_YEAR = "سته"  # for سنة, where another number follows it
+_KEYS = _DIED_OR_BORN | YEAR | _THE_YEAR | _IN_IT | HIJRI | {"ت", _MISREAD_YEAR, *QUALIFIERS}
 
 
 def read_phrases(words: Words) -> list[Phrase]:
@@ -70,6 +71,9 @@ def _phrases_at(words: Words, at: int) -> list[Phrase]:
         return year_without_its_word(words, start) if is_of_a_life or "حدود" in form else []
     if form in _DIED_OR_BORN:
         return _year_of_a_life(words, at)
+    if form == _MISREAD_YEAR:
+        follows_as_year = words[at + 1] not in _DECADE and (value_of(words[at + 1]) or 0) < 100
+        return [replace(one, first=at) for one in year_without_its_word(words, at + 1) if follows_as_year]
     if form in _THE_YEAR:
         phrase = ordinal_year(words, at) or _the_year(words, at)
     elif form in _IN_IT:

@@ -12,8 +12,8 @@ PAUSES = frozenset([COMMA, COLON, DASH])
 _MARKS = {**dict.fromkeys(".؟!۔", STOP), **dict.fromkeys("،,؛;", COMMA), ":": COLON}
 _MARKS |= dict.fromkeys("-–—ـ", DASH)
 _LETTERS = "\u0621-\u065f\u0670-\u06d3\u06d5-\u06ed\ufb50-\ufd3d\ufe70-\ufefc"
-# The later alternatives are a footnote's letter, as in (ب), and an ellipsis. Both are passed over.
-_TOKEN = re.compile(rf"[{_LETTERS}]+|\d+|\([\u0621-\u064a]{{1,2}}\)|\.\.+|[{re.escape(''.join(_MARKS))}]")
+# A folio such as /15/, a footnote's letter such as (ب), and an ellipsis are matched to be passed over.
+_TOKEN = re.compile(rf"[{_LETTERS}]+|\d+|(?<!\d)/\d+/|\([\u0621-\u064a]{{1,2}}\)|\.\.+|[{re.escape(''.join(_MARKS))}]")
 _BEFORE_A_YEAR = ("سنه", "وسنه", "عام", "ت")
 _MOST_NOTES = 30  # on a page. After سنة, a higher number in brackets is the year
 _LONGEST_NUMBER = 4  # digits
@@ -23,7 +23,7 @@ _LONGEST_NUMBER = 4  # digits
 def _form(token: str) -> str:
     if token.isdecimal():
         return str(int(token)) if len(token) <= _LONGEST_NUMBER else ""
-    return _MARKS.get(token) or ("" if token[0] in "(." else normalise(token))
+    return _MARKS.get(token) or ("" if token[0] in "(./" else normalise(token))
 
 
 class Words:

@@ -105,10 +105,11 @@ def _digits(words: Words, at: int) -> Number:
 
 def _year(words: Words, first: int, number: Number) -> Phrase | None:
     years, end = _with_alternatives(words, number)
+    is_named = words[first] in YEAR and words[end] == "سنه" and years[0] > 100  # سنة كذا سنة الطاعون
     if (
         not years[0]
         or number.value == 1000
-        or _is_counted(words, end)
+        or (_is_counted(words, end) and not is_named)
         or _is_of_another_era(words, end)
         or _is_garbled(words, end)
     ):
