@@ -7,6 +7,7 @@ import pytest
 from lxml import etree
 
 import dem
+from dem.books.biographies.reading import find_biographies
 from dem.books.biographies.years import life_years
 from dem.books.stages.dates.actions import actions
 from dem.books.stages.dates.dater import Dater
@@ -174,12 +175,26 @@ def test_a_year_stays_within_its_biography():
         ("ولادته سنة 438 توفي في صفر سنة 517.", (438, 517)),
         ("حج مع والدي رحمه الله سنة 498.", (None, None)),
         ("من أهل مكة مات\n# سنة 113", (None, 113)),
-        (f"{'كان ثقة. ' * 8}\n# عمر بن خالد. مات سنة 580.", (None, None)),
+        ("مات سنة 103.\n# عمر بن خالد. ولد سنة 490 ومات سنة 580.", (None, 103)),
+        ("كان ثقة.\n# عمر بن خالد عنه حديث.\n# مات سنة 103.", (None, 103)),
     ],
 )
 def test_only_the_subjects_own_years_are_his(life, wanted):
     entry = [one for one in dated(f"### $ زيد {life}") if one.prose.strip()]
     assert tuple(date and date.year for date in life_years(entry, entry[0].entities[:1])) == wanted
+
+
+def test_a_heading_at_the_top_of_its_page_gets_no_year_from_the_entry_before():
+    book = dated(
+        """### || أحمد بن خالد التجيبي
+# أحمد بن خالد التجيبي، سمع بمصر.
+### || سعيد بن نصر الطليطلي
+# ومات سنة 322.
+# سعيد بن نصر الطليطلي، سمع بمكة. مات سنة 395.
+"""
+    )
+    found = find_biographies(book, lambda mention: mention.text)
+    assert [(one.line, one.died.year) for one in found] == [(4, 322), (6, 395)]
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import regex
 
+from dem.books.biographies.early_headings import EarlyHeadings
 from dem.books.biographies.footnotes import without_footnotes
 from dem.books.biographies.numbering import BETWEEN_DASHES, LAST_FOOTNOTE, Numbered, entry_numbers
 from dem.books.biographies.openings import BookText, Entry, Likeness, Opening
@@ -47,16 +48,17 @@ def find_entries(book: Sequence[Passage]) -> Iterator[Entry]:
     """Chapters, cross-references, events and places are left out."""
     text = BookText(book)
     headings = _headings(book)
-    starts, ends = _under_headings(text, headings)
+    early = EarlyHeadings(text, headings)
+    starts, ends = map(early.in_place, _under_headings(text, headings))
     numbered, numbered_ends = _numbered(text, {text.starts[number] for number in headings})
     if len(numbered) > 2 * len(starts):
         starts, ends = sorted({*starts, *numbered}), [*ends, *numbered_ends]
-    text = text.reading(without_footnotes(book, sorted({*starts, *ends})))
+    text = text.reading(without_footnotes(early.blanked(book), sorted({*starts, *ends})))
     if len(opened := _paragraphs_of_names(text, len(starts))) > 2 * len(starts):
         starts = sorted({*starts, *opened})
     edges = sorted({*starts, *ends, text.starts[-1]})
     entries = (text.entry(start, edges[bisect_right(edges, start)]) for start in starts)
-    return (entry for entry in entries if any(word.form.isalpha() for word in entry.words))
+    return (early.with_line(entry) for entry in entries if any(word.form.isalpha() for word in entry.words))
 
 
 def _headings(book: Sequence[Passage]) -> dict[int, int]:

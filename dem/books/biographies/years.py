@@ -44,7 +44,6 @@ _ALSO_NOUNS = normal_forms("ظهر مرض فتح قدم عمل حبس أسر ح�
 _AS_FAR_AS = with_conjunctions("فيما كما")
 _COMMON = frozenset(map(word_key, ["أبو", "بن", "ابن", "عبد", "الدين", "بنت", "أم"]))
 _HEAD = 40  # words, within which the subject is named
-_SHORTEST_LIFE = 15  # words
 _LINE_OF_YEARS = 8  # words, in a line under the heading that holds only them
 _RUNS_ON = 45  # characters before a paragraph's first date
 _DIED_TO_YEAR = 12  # words
@@ -124,16 +123,19 @@ class _Life:
         self._name = {word_key(word) for name in names for word in name.split()}
 
     def reports(self) -> Iterator[_Report]:
-        words_before, before, is_his = 0, None, True
+        words_before, before, has_died = 0, None, False
         for passage in self._entry:
             is_head = words_before < _HEAD
-            if before and words_before >= _SHORTEST_LIFE and (named := _opening_lineage(passage, before)):
-                is_his = self._is_subject(named)  # or an entry begins here that has no heading
-            if is_his and (passage.dates or is_head):
+            named = _opening_lineage(passage, before) if before and has_died else None
+            if named and not self._is_subject(named):  # an entry that has no heading
+                return
+            if passage.dates or is_head:
                 text = _Text(before, passage)
-                yield from self._reports_in(passage, text, is_head)
+                for report in self._reports_in(passage, text, is_head):
+                    has_died = has_died or report.event == _DIED
+                    yield report
                 words_before += len(text.words) - text.at(0)
-            if any(map(str.isalpha, passage.prose)) and not (before and passage.heading_level):
+            if any(map(str.isalpha, passage.prose)):
                 before = passage
 
     def _reports_in(self, passage: Passage, text: _Text, is_head: bool) -> Iterator[_Report]:
@@ -195,7 +197,7 @@ class _Life:
 
 def _opening_lineage(passage: Passage, before: Passage) -> Entity | None:
     """The name, if a paragraph opens with an ism and fathers after a full stop."""
-    if not passage.entities or passage.heading_level or not before.prose.rstrip().endswith(STOP):
+    if not passage.entities or not before.prose.rstrip().endswith(STOP):
         return None
     first = passage.entities[0]
     if any(map(str.isalpha, passage.prose[: first.start])) or first.text.startswith("و"):

@@ -13,7 +13,9 @@ _MARKS = {**dict.fromkeys(".؟!۔", STOP), **dict.fromkeys("،,؛;", COMMA), ":"
 _MARKS |= dict.fromkeys("-–—ـ", DASH)
 _LETTERS = "\u0621-\u065f\u0670-\u06d3\u06d5-\u06ed\ufb50-\ufd3d\ufe70-\ufefc"
 # A folio such as /15/, a footnote's letter such as (ب), and an ellipsis are matched to be passed over.
-_TOKEN = re.compile(rf"[{_LETTERS}]+|\d+|(?<!\d)/\d+/|\([\u0621-\u064a]{{1,2}}\)|\.\.+|[{re.escape(''.join(_MARKS))}]")
+_TOKEN = re.compile(
+    rf"[{_LETTERS}]+|\d+|(?<!\d)/\d+/|\([\u0621-\u064a]{{1,2}}\)|\.\.+|[{re.escape(''.join(_MARKS))}]"
+)
 _BEFORE_A_YEAR = ("سنه", "وسنه", "عام", "ت")
 _MOST_NOTES = 30  # on a page. After سنة, a higher number in brackets is the year
 _LONGEST_NUMBER = 4  # digits
