@@ -1,5 +1,6 @@
 """The years of the subject's own birth and death, among the dates of his biography."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -85,12 +86,15 @@ def _after_birth(death: Date, born: Date) -> Date:
 
 
 def _agreed(dates: Sequence[Date]) -> Date | None:
-    """The fullest of the reports, with the years of the others as its alternatives."""
+    """The fullest report of the commonest year, with the years of the others as its alternatives."""
     if not dates:
         return None
     first = next((date for date in dates if not date.qualifier), dates[0])
     close = [date for date in dates if abs(date.year - first.year) <= _SAME_DEATH]
-    best = max(close, key=lambda date: (not date.qualifier, bool(date.day), bool(date.month)))
+    votes = Counter(date.year for date in close)
+    best = max(
+        close, key=lambda date: (not date.qualifier, votes[date.year], bool(date.day), bool(date.month))
+    )
     others = (year for date in close if not date.qualifier for year in (date.year, *date.alternatives))
     years = dict.fromkeys([best.year, *best.alternatives, *others])
     return best._replace(alternatives=tuple(years)[1:])
