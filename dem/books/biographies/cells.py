@@ -64,7 +64,7 @@ def listed(cell: str) -> list[str]:
 
 def checksum(cell: str) -> str:
     """The same whatever a spreadsheet does to spaces and separators."""
-    return f"{zlib.crc32(joined(listed(cell)).encode()) >> 12:05x}"
+    return f"{zlib.crc32(joined(listed(cell)).encode()):08x}"
 
 
 def checksums_cell(cells: Mapping[str, str]) -> str:
@@ -73,5 +73,5 @@ def checksums_cell(cells: Mapping[str, str]) -> str:
 
 def read_checksums(cell: str) -> dict[str, str] | None:
     """By column. None if the cell has been damaged."""
-    sums = re.findall(r"\b[0-9a-f]{5}\b", cell.lower())
+    sums = re.findall(r"\b[0-9a-f]{8}\b", cell.lower())
     return dict(zip(CHECKED, sums, strict=True)) if len(sums) == len(CHECKED) else None
