@@ -1,6 +1,6 @@
 """A file's format, by how it opens and by its suffix."""
 
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import regex
 
@@ -70,9 +70,14 @@ class UnreadFormat(DemError):
         super().__init__(f"{source} is {kind}, which can't be read. {advice}.")
 
 
-def format_by_suffix(path: Path) -> str | None:
+def format_by_suffix(path: PurePath) -> str | None:
     """Of the formats that are written."""
     return _WRITTEN.get(path.suffix.lower())
+
+
+def format_named_by(path: PurePath) -> str | None:
+    """By its suffix, of all the formats that are read."""
+    return format_by_suffix(path) or _ONLY_READ.get(path.suffix.lower())
 
 
 def format_by_opening(text: str) -> str | None:
@@ -102,7 +107,7 @@ def refuse_unread(source: object, head: bytes, suffix: str = "") -> None:
 def format_of(path: Path, encoding: str = "utf-8") -> str | None:
     """By how it opens, else by its suffix. doccano and Label Studio are read alike."""
     suffix = path.suffix.lower()
-    by_suffix = _WRITTEN.get(suffix) or _ONLY_READ.get(suffix)
+    by_suffix = format_named_by(path)
     if by_suffix in BINARY:
         return by_suffix
     with path.open("rb") as file:

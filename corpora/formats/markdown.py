@@ -13,7 +13,7 @@ from dem.corpora.formats.limits import read_whole
 from dem.corpora.formats.page_ends import with_last_pages
 from dem.corpora.formats.shamela import PAGE_FOOTER
 from dem.corpora.meanings import GROUP, PERSON, PLACE, meaning_of
-from dem.corpora.options import option
+from dem.corpora.options import can_be_given, option
 from dem.corpora.paragraphs import BLANK_LINE, LINE_END, Cut, paragraphs, placed, with_opening
 from dem.corpora.passages import NO_PAGE, Entity, Losses, Page, PageEnd, Passage, count_lines, short_heading
 from dem.corpora.run_on import joined
@@ -207,7 +207,8 @@ def _with_tags(passage: Passage, losses: Losses) -> str:
                 losses["names were left as the text already tags them"] += 1
         elif kind is None:
             renaming = option("mapping", f"{entity.label}=SOC")
-            hint = f" ({renaming} writes @SOC)" if meaning_of(entity.label) == GROUP else ""
+            may_rename = meaning_of(entity.label) == GROUP and can_be_given("mapping")
+            hint = f" ({renaming} writes @SOC)" if may_rename else ""
             losses[f"{entity.label} entities were left out, as mARkdown has no tag for them{hint}"] += 1
         elif last < first:
             losses["entities without a word were left out"] += 1

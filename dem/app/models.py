@@ -4,6 +4,7 @@ Offer `list_models(folder)` in a form, and pass the chosen name through `checked
 """
 
 import inspect
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from dem.app.folder import Folder
 from dem.corpora.errors import DemError, unknown_name
 
 READY = "arabic"
+TAUGHT = "models/taught-"  # and the number of the job that taught it
 RUN_FOLDERS = ("*", "*/*", "*/cells/*", "runs/*/*", "runs/*/cells/*")  # an experiment's runs are its cells
 _PLACES = ("*.dem", "models/*.dem", *(f"{place}/model.dem" for place in RUN_FOLDERS))
 _HUB_SETTINGS = ("model", "encoder")
@@ -38,8 +40,12 @@ def is_shown(folder: Folder, file: Path) -> bool:
 
 
 def _title(folder: Folder, path: Path) -> str:
-    is_of_run = path.name == "model.dem" and path.parent != folder.root
-    return f"The run {path.parent.name}" if is_of_run else folder.relative(path)
+    if path.name == "model.dem" and path.parent != folder.root:
+        return f"The model of the run \u2068{path.parent.name}\u2069"
+    if folder.relative(path).startswith(TAUGHT):
+        saved = time.localtime(path.stat().st_mtime)
+        return f"The model that you taught on {saved.tm_mday} {time.strftime('%b %Y at %H:%M', saved)}"
+    return f"The model \u2068{path.stem}\u2069"
 
 
 def checked_model(folder: Folder, name: str) -> Path:

@@ -1,16 +1,19 @@
 """The Flask application: its halves, and how errors and redirects reach the page."""
 
 import time
+from contextlib import ExitStack
 from typing import Any
 
 import jinja2
-from flask import Flask, Response, jsonify, redirect, render_template, request, url_for
+from flask import Flask, Response, g, jsonify, redirect, render_template, request, url_for
 from werkzeug.exceptions import HTTPException
 
 from dem.app import job_views, uploads
 from dem.app.failures import UNEXPECTED, plain_message
+from dem.app.fields import FIELDS
 from dem.app.folder import Folder
 from dem.app.halves import HALVES
+from dem.corpora.options import named_as_fields
 
 _HTTP_MESSAGES = {
     400: "The request lacked something, or could not be read. Load the page again.",
@@ -33,6 +36,14 @@ def make_site(folder: Folder) -> Flask:
     for blueprint in (job_views.blueprint, *(half.blueprint for half in HALVES)):
         site.register_blueprint(blueprint)
     site.add_url_rule("/", "home", lambda: redirect(url_for(f"{HALVES[0].blueprint.name}.home")))
+
+    @site.before_request
+    def name_fields() -> None:
+        half = (request.blueprint or "").partition(".")[0]
+        g.naming = ExitStack()
+        g.naming.enter_context(named_as_fields(FIELDS.get(half, {})))
+
+    site.teardown_request(lambda _: g.pop("naming", ExitStack()).close())
 
     @site.errorhandler(Exception)
     def show(error: Exception) -> tuple[Any, int]:

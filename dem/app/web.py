@@ -1,9 +1,8 @@
 """What views share: the folder, and sending a page that was written to stand alone."""
 
-from pathlib import Path
 from typing import Any
 
-from flask import Response, current_app, request, send_file, url_for
+from flask import Response, current_app, request, url_for
 
 from dem.app.folder import Folder
 from dem.app.guards import SANDBOX
@@ -18,8 +17,6 @@ def link_to(endpoint: str, **values: Any) -> str:
     return url_for(endpoint, **values).removeprefix(f"{request.script_root}/")
 
 
-def sandboxed(page: Path) -> Response:
+def sandboxed(page: bytes) -> Response:
     """Its scripts run, but can't use the app, as the file may have come from someone else."""
-    response = send_file(folder().inside(page), mimetype="text/html")
-    response.headers.update(SANDBOX)
-    return response
+    return Response(page, mimetype="text/html", headers=SANDBOX)

@@ -18,8 +18,9 @@ from filelock import FileLock
 
 from dem.app import jobs
 from dem.app.failures import UNEXPECTED, plain_message
+from dem.app.fields import FIELDS
 from dem.app.folder import Folder
-from dem.corpora.options import named_as_flags
+from dem.corpora.options import named_as_fields
 
 _PAUSE = 0.2  # seconds between two reports of progress, and two looks for a cancellation
 _GRACE = 5  # seconds in which a cancelled job may clean up
@@ -61,13 +62,15 @@ def _stop_when_cancelled(wanted: Path) -> None:
 
 def _result(work: Work, target: str, queue: str) -> Any:
     with work.folder.reading() as db:
-        arguments = db.execute("SELECT arguments FROM jobs WHERE id = ?", (work.number,)).fetchone()[0]
+        half, arguments = db.execute(
+            "SELECT half, arguments FROM jobs WHERE id = ?", (work.number,)
+        ).fetchone()
     with ExitStack() as turn:
         if queue:
             work.record(stage="Waiting for other work to end")
             turn.enter_context(FileLock(work.folder.own / f"{queue}.queue.lock"))
             work.record(stage="Starting")
-        turn.enter_context(named_as_flags())  # as in the commands that the pages show
+        turn.enter_context(named_as_fields(FIELDS.get(half, {})))
         return resolve_name(target)(work, **json.loads(arguments))
 
 

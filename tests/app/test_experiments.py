@@ -24,7 +24,7 @@ def upload(app, page, name, content):
 
 def test_from_a_labelled_file_to_a_significance_table_that_its_command_repeats(app, page, monkeypatch):
     upload(app, page, "أخبار قديمة.conll", SAMPLE.encode("cp1256"))
-    assert "this is not utf-8 text" in page.get_by_role("alert").inner_text()
+    assert "such as cp1256 (under “Encoding”)" in page.get_by_role("alert").inner_text()
     page.get_by_label("Encoding").select_option("cp1256")
     page.get_by_label("Rename types").fill("ORG=O")
     page.get_by_role("button", name="Read it again").click()
@@ -39,14 +39,15 @@ def test_from_a_labelled_file_to_a_significance_table_that_its_command_repeats(a
     page.get_by_role("button", name="Start the run").click()
     assert "crf.iterations should be greater than 0" in page.get_by_role("alert").inner_text()
     page.locator("[name='learner.crf.iterations']").fill("٧")
-    page.get_by_label("Name of the run").fill("mine")
+    assert "The L2 penalty" in page.locator(".settings").inner_text()
+    page.get_by_label("Name of the run").fill("mine (2)")
     page.get_by_role("button", name="Start the run").click()
     assert "corrected p" in page.locator("#tests").inner_text()
     with page.expect_download() as download:
         page.locator("#tests").get_by_role("link", name="LaTeX").click()
     assert r"\begin{tabular}" in Path(download.value.path()).read_text(encoding="utf-8")
     page.get_by_role("link", name="Use its model on the books").click()
-    assert page.locator("#model select").input_value() == "runs/mine/model.dem"
+    assert page.locator("#model select").input_value() == "runs/mine (2)/model.dem"
     page.go_back()
 
     monkeypatch.chdir(app.folder.root)
@@ -54,13 +55,14 @@ def test_from_a_labelled_file_to_a_significance_table_that_its_command_repeats(a
     assert "crf.iterations=7" in words
     assert CliRunner().invoke(cli, [*words[1:], "--out", "typed"]).exit_code == 0
     for file in ("predictions.tsv", "results.json"):
-        first, second = (Path(run, file).read_text(encoding="utf-8") for run in ("runs/mine", "typed"))
+        first, second = (Path(run, file).read_text(encoding="utf-8") for run in ("runs/mine (2)", "typed"))
         assert first.partition('"fits"')[0] == second.partition('"fits"')[0]
 
     page.get_by_role("link", name="Open the report").click()
     page.wait_for_url(re.compile("/report"))
     assert page.evaluate("origin") == "null"  # so that it can't use the app
-    page.goto(f"{app.address}experiments/")
+    page.get_by_role("link", name="Back to the run").click()
+    page.get_by_role("link", name="Runs", exact=True).click()
     page.get_by_label("Compare mine").check()
     page.get_by_label("Compare typed").check()
     page.get_by_role("button", name="Compare the ticked runs").click()

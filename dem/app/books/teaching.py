@@ -8,14 +8,13 @@ from dem.app.books import log, snapshot
 from dem.app.books.log import Checked
 from dem.app.books.snapshot import Snapshot
 from dem.app.books.work import refresh
-from dem.app.models import checked_model
+from dem.app.models import TAUGHT, checked_model
 from dem.app.worker import Work
 from dem.corpora.alignment import whole_sentences
 from dem.corpora.errors import DemError
 from dem.corpora.model import Corpus
 from dem.corpora.passages import Losses
 
-TAUGHT = "models/taught-"  # and the job's number
 FEWEST_PARTS = 2
 TOO_FEW = f"Check at least {FEWEST_PARTS} parts first: one to learn from, and one to be scored on."
 _HELD_OUT = 4  # one part in so many

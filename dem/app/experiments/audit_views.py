@@ -28,7 +28,10 @@ def make(number: int) -> Any:
     audit, link = audits.find(folder(), number), link_to(".show", number=number)
     if audit["notes"] is None:
         pending.start_once(
-            audits.make_audit, {"number": number}, title=f"Auditing {audit['source']}", link=link
+            audits.make_audit,
+            {"number": number},
+            title=f"Auditing {corpora.title_of(audit['source'])}",
+            link=link,
         )
     return redirect(url_for(".show", number=number))
 
@@ -72,7 +75,10 @@ def correct(number: int) -> dict[str, str]:
     if not any(suspect["accepted"] for suspect in audits.suspects_of(folder(), number)):
         raise DemError("Accept at least one proposal first.")
     pending.start_once(
-        audits.write_corrected, {"number": number}, title=f"Correcting {audit['source']}", link=link
+        audits.write_corrected,
+        {"number": number},
+        title=f"Correcting {corpora.title_of(audit['source'])}",
+        link=link,
     )
     return {}
 

@@ -9,6 +9,7 @@ import re
 from importlib.util import find_spec
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
+from dem.app.experiments.setting_hints import hint_for
 from dem.app.folder import Folder
 from dem.app.models import list_models
 from dem.combiners.registry import COMBINERS
@@ -64,8 +65,8 @@ _PUBLISHED = {
     "adaboost-c45": "AdaBoost.M1 over C4.5 trees",
 }
 _REGISTRIES: dict[str, Registry] = {"learner": LEARNERS, "ensemble": COMBINERS}
-# In a list of learners, any other sign would give a model's path a second meaning, as hf: and = do.
-_PLAIN_PATH = re.compile(r"\w[\w ./+-]*")
+# In a list of learners, these signs would give a model's path a second meaning, as in hf:NAME.
+_PLAIN_PATH = re.compile(r"\w[^,=@:]*")
 
 
 class Choice(NamedTuple):
@@ -80,6 +81,7 @@ class Setting(NamedTuple):
     default: bool | int | float | str
     words: tuple[str, ...]  # all its values, unless it is a number
     limits: str
+    hint: str
 
     @property
     def shown_default(self) -> str:
@@ -150,12 +152,13 @@ def settings_of(kind: str, name: str) -> dict[str, Setting]:
     for key, parameter in parameters_of(kind, name).items():
         annotation, default = parameter.annotation, parameter.default
         words = get_args(annotation) if get_origin(annotation) is Literal else ()
+        hint = hint_for(name, key)
         if isinstance(default, bool):
-            settings[key] = Setting(key, default, ("true", "false"), "")
+            settings[key] = Setting(key, default, ("true", "false"), "", hint)
         elif words and isinstance(default, str):
-            settings[key] = Setting(key, default, words, "")
+            settings[key] = Setting(key, default, words, "", hint)
         elif isinstance(default, int | float) and key != "seed":
-            settings[key] = Setting(key, default, (), _limits(annotation))
+            settings[key] = Setting(key, default, (), _limits(annotation), hint)
     return settings
 
 

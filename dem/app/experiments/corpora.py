@@ -14,6 +14,7 @@ from dem.app.models import is_shown
 from dem.corpora import store
 from dem.corpora.arabic.spelling import is_arabic
 from dem.corpora.catalogue import CATALOGUE, WHOLE
+from dem.corpora.detection import BINARY, format_named_by
 from dem.corpora.errors import DemError, require_known
 from dem.corpora.files import data_folder, files_in
 from dem.corpora.formats import brat
@@ -74,8 +75,23 @@ class ListedCorpus(NamedTuple):
         return [f"{self.name}:{split}" for split in self.splits] or [self.argument]
 
     @property
+    def has_encoding(self) -> bool:
+        """A workbook has none, and a named corpus knows its own."""
+        return self.is_file and format_named_by(Path(self.name)) not in BINARY
+
+    @property
     def problem(self) -> str:
         return (self.summary or {}).get("error", "")
+
+
+def title_of(source: str) -> str:
+    """For a page: without the folder of uploads, and with its part in words."""
+    title = source.removeprefix(f"{UPLOADS}/")
+    if not title.isascii():  # or else an Arabic name would have its extension on the wrong side
+        title = re.sub(r"^[^\[]+", "\u2066\\g<0>\u2069", title)
+    if part := re.fullmatch(r"(.*)\[(?:([\d.]+)%)?:(?:([\d.]+)%)?\]", title):
+        return f"{part[1]}, {part[2] or 0}–{part[3] or 100}%"
+    return title
 
 
 def listed(folder: Folder) -> dict[str, ListedCorpus]:

@@ -14,24 +14,45 @@ from dem.corpora.catalogue import CATALOGUE
 from dem.corpora.errors import DemError
 
 blueprint = Blueprint("corpora", __name__)
+blueprint.add_app_template_filter(corpora.title_of, "corpus_title")
 
 
 @blueprint.get("/corpora")
 def home() -> str:
-    return render_template("experiments/corpora.html", corpora=list(corpora.listed(folder()).values()))
+    return render_template(
+        "experiments/corpora.html",
+        corpora=list(corpora.listed(folder()).values()),
+        refused=_refusals(request.args.getlist("refused")),
+    )
+
+
+def _refusals(names: list[str]) -> list[str]:
+    faults = {name: uploads.fault_of(name) for name in names}
+    return [
+        f"\u2066{name}\u2069 was not added. {fault}, so rename it and add it again."
+        for name, fault in faults.items()
+        if fault
+    ]
 
 
 @blueprint.post("/corpora")
 def upload() -> Any:
+    """A file whose name can't be kept is refused, and the others are added."""
     files = [file for file in request.files.getlist("files") if file.filename]
-    if len({uploads.safe_name(file.filename).casefold() for file in files}) < len(files):
+    refused = list(filter(uploads.fault_of, map(uploads.name_of, files)))
+    files = [file for file in files if uploads.name_of(file) not in refused]
+    if refused and not files:
+        raise DemError("\n".join(_refusals(refused)))
+    if len({uploads.name_of(file).casefold() for file in files}) < len(files):
         raise DemError("Two of these files have the same name. Add them one at a time.")
     with TemporaryDirectory(dir=folder().scratch) as scratch:
         saved = Path(scratch, "files")
         for file in files:
             uploads.save(file, saved)
         names = corpora.take_in(folder(), saved)
-    return redirect(url_for(".show", name=names[0]) if len(names) == 1 else url_for(".home"))
+    if len(names) == 1 and not refused:
+        return redirect(url_for(".show", name=names[0]))
+    return redirect(url_for(".home", refused=refused))
 
 
 @blueprint.get("/corpus")
@@ -56,7 +77,9 @@ def read() -> dict[str, str]:
         given = {key: request.form[key].strip() for key in corpora.Reading._fields if key in request.form}
         corpora.set_reading(folder(), name, corpora.Reading(**given).checked())
     link = link_to(".show", name=name)
-    pending.start_once(corpora.count_corpus, {"name": name}, title=f"Reading {name}", link=link)
+    pending.start_once(
+        corpora.count_corpus, {"name": name}, title=f"Reading {corpora.title_of(name)}", link=link
+    )
     return {}
 
 

@@ -1,7 +1,9 @@
 """The form for a run, read as the keywords of `dem.run`."""
 
 import os
+import re
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from werkzeug.datastructures import MultiDict
@@ -12,9 +14,9 @@ from dem.app.folder import Folder
 from dem.app.models import READY, checked_model
 from dem.corpora.errors import DemError, require_known
 from dem.corpora.labels import parse_map
-from dem.corpora.options import named_as_flags
 from dem.corpora.store import SAMPLE
 from dem.training.grids import check_options
+from dem.training.naming import short_name
 from dem.training.options import Options
 from dem.training.pools import CLASSIC, DEFAULT_ENSEMBLES
 
@@ -67,9 +69,10 @@ def keywords_of(folder: Folder, form: MultiDict) -> dict[str, Any]:
     for name in ticked["tagger"]:
         _check_tagger(folder, name)
 
+    taggers = list(map(_with_plain_name, ticked["tagger"]))
     texts, reading = _corpus_keywords(folder, form)
     keywords = {
-        "learners": [*ticked["learner"], *ticked["tagger"]],
+        "learners": [*ticked["learner"], *taggers],
         "ensembles": _ensembles(ticked["ensemble"]),
         "predictors": (ticked["predictor"] or ["none"]) if form.get("own_predictors") else None,
         "settings": _settings(form, ticked),
@@ -80,8 +83,7 @@ def keywords_of(folder: Folder, form: MultiDict) -> dict[str, Any]:
     keywords = {key: value for key, value in keywords.items() if value or type(value) is int}
     if "jobs" in keywords:
         keywords["jobs"] = min(keywords["jobs"], os.cpu_count() or 1)
-    with named_as_flags():
-        _check(keywords, ticked["tagger"])
+    _check(keywords, taggers)
     return texts | keywords
 
 
@@ -90,6 +92,13 @@ def _check_tagger(folder: Folder, name: str) -> None:
     own = folder.root / READY
     if name == READY and (own.is_file() or (own / "model.dem").exists()):
         raise DemError(f"This folder has its own {READY}, which hides the ready model. Rename it.")
+
+
+def _with_plain_name(model: str) -> str:
+    """A member goes by its file's or its run's name, which for a member may have no spaces or brackets."""
+    path = PurePath(model)
+    name = path.parent.name if path.name == "model.dem" and path.parent.name else path.stem
+    return model if re.fullmatch(r"\w[\w.+-]*", name) else f"{short_name(f'{name}.dem') or 'model'}={model}"
 
 
 def _check(keywords: Mapping[str, Any], taggers: list[str]) -> None:
@@ -162,11 +171,12 @@ def _corpus_keywords(folder: Folder, form: MultiDict) -> tuple[dict[str, Any], d
 
 
 def _reading(used: list[corpora.ListedCorpus], renames: str) -> dict[str, Any]:
-    encodings = {corpus.reading.encoding for corpus in used if corpus.is_file} or {"utf-8"}
-    if len(encodings) > 1:
+    files = {corpus.reading.encoding: corpus.name for corpus in used if corpus.has_encoding}
+    if len(files) > 1:
+        named = " and ".join(f"{corpora.title_of(name)} is {encoding}" for encoding, name in files.items())
         raise DemError(
-            f"The files of a run must have one encoding, and these have {' and '.join(encodings)}."
+            f"The text files of a run must have one encoding, but {named}. Save them all as UTF-8."
         )
-    with named_as_flags():
-        mapping = parse_map(filter(None, [*(corpus.reading.renames for corpus in used), renames]))
-    return {"mapping": mapping, "encoding": None if "utf-8" in encodings else encodings.pop()}
+    mapping = parse_map(filter(None, [*(corpus.reading.renames for corpus in used), renames]))
+    encoding = next(iter(files), "utf-8")
+    return {"mapping": mapping, "encoding": None if encoding == "utf-8" else encoding}

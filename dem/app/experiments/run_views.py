@@ -9,12 +9,16 @@ from typing import Any
 from urllib.parse import urlencode
 
 from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
+from markupsafe import Markup
 
 from dem.app import jobs, uploads
 from dem.app.experiments import comparisons, pending, runs
 from dem.app.models import list_models
 from dem.app.web import folder, link_to, sandboxed
 from dem.corpora.errors import DemError, require_known
+
+_IN_LISTS = ",=@"  # signs that would keep a run's model out of a list of learners
+_REPORTS_LOGO = b"<nav><b>dem</b>"
 
 blueprint = Blueprint("runs", __name__)
 
@@ -52,7 +56,7 @@ def start() -> Any:
     from dem.app.experiments.run_form import keywords_of
 
     keywords = keywords_of(folder(), request.form)
-    name = _free_name(request.form.get("name", "").strip(), keywords["train"][0])
+    name = _free_name(uploads.as_seen(request.form.get("name", "")), keywords["train"][0])
     filled = {field: values for field, values in request.form.lists() if any(values) and field != "name"}
     job = jobs.start(
         folder(),
@@ -70,7 +74,10 @@ def start() -> Any:
 
 def _free_name(typed: str, corpus: str) -> str:
     """Of the run's folder. Without a typed name, it is the corpus's with a number."""
-    stem = uploads.safe_name(typed or Path(re.split(r"[:\[]", corpus)[0]).stem)
+    if typed and (fault := uploads.fault_of(typed, _IN_LISTS)):
+        raise DemError(f"The run can't be named \u2068{typed}\u2069. {fault}, so choose another.")
+    of_corpus = Path(re.split(r"[:\[]", corpus)[0]).stem[:40]
+    stem = typed or uploads.safe_name(re.sub(f"[{_IN_LISTS}]", "", of_corpus))
     names = [f"runs/{stem}"] if typed else (f"runs/{stem}-{number}" for number in count(1))
     for name in names:
         last = pending.unfinished(link_to(".show", run=name))
@@ -99,7 +106,11 @@ def show() -> str:
 
 @blueprint.get("/run/report")
 def report() -> Any:
-    return sandboxed(_file_of_run("report.html"))
+    """With a link back to the run, which the file itself can't have."""
+    page = _file_of_run("report.html").read_bytes()
+    back = Markup('<nav><a href="{}">← Back to the run</a><b>dem</b>')
+    link = back.format(url_for(".show", run=request.args["run"]))
+    return sandboxed(page.replace(_REPORTS_LOGO, link.encode(), 1))
 
 
 @blueprint.get("/run/files/<file>")

@@ -91,13 +91,17 @@ def start_download() -> Response:
     what, _, kind = request.form["what"].partition(" ")
     require_known("download", [what], _DOWNLOADS)
     require_known("format", [kind], _DOWNLOADS[what].formats)
-    is_several = len(shown().books()) > 1 and kind in ("tei", "markdown")
-    name, options = (
-        what + (".zip" if is_several else SUFFIXES[kind]),
-        {**_DOWNLOADS[what].options, "to": kind},
-    )
+    name, options = _file_name(what, kind), {**_DOWNLOADS[what].options, "to": kind}
     start(work.write_download, f"Writing {name}", link_to(".downloads"), name=name, options=options)
     return redirect(url_for(".downloads"))
+
+
+def _file_name(what: str, kind: str) -> str:
+    """With the format's name where the suffix doesn't tell it."""
+    if len(shown().books()) > 1 and kind in ("tei", "markdown"):
+        return f"{what}-{kind}.zip"
+    suffixes = [SUFFIXES[one] for one in _DOWNLOADS[what].formats]
+    return (f"{what}-{kind}" if suffixes.count(SUFFIXES[kind]) > 1 else what) + SUFFIXES[kind]
 
 
 @blueprint.get(f"/download/<{NUMBER}:job>")

@@ -9,7 +9,7 @@ from dem.app import jobs
 from dem.app.books import library, log, teaching, work
 from dem.app.books.log import Checked
 from dem.app.books.views.common import blueprint, page, shown, snapshot_if_any, start
-from dem.app.models import list_models
+from dem.app.models import TAUGHT, list_models
 from dem.app.web import folder, link_to
 from dem.corpora.errors import DemError, require_known
 from dem.corpora.passages import Losses
@@ -35,7 +35,7 @@ def teach() -> str:
         job=jobs.latest(folder(), link_to(".teach")),
         models=models,
         # A taught model has learned some of the text that it would be scored on.
-        untaught=[model for model in models if not model.name.startswith(teaching.TAUGHT)],
+        untaught=[model for model in models if not model.name.startswith(TAUGHT)],
         in_use=in_use,
         offered=request.args.get("model", in_use),
     )
