@@ -65,7 +65,7 @@ class _Linker:
     def _link(self, profile: Profile, candidates: Iterable[Profile]) -> Profile:
         """Returns the person that it is now part of."""
         odds = self._odds(profile, candidates)
-        free = [other for other in odds if profile.biographies.keys().isdisjoint(other.biographies)]
+        free = [other for other in odds if self._may_join(profile, other)]
         total = 1 + sum(odds[other] for other in free)
         best = max(free, key=odds.__getitem__, default=None)
         if best and odds[best] / total >= SURE and not _were_apart(profile, best):
@@ -76,6 +76,10 @@ class _Linker:
                 self.linked.proposals.append((profile, other))
         self.linked.people.append(profile)
         return profile
+
+    def _may_join(self, profile: Profile, other: Profile) -> bool:
+        is_free = profile.biographies.keys().isdisjoint(other.biographies)
+        return is_free and not self._comparer.is_doubtful(profile, other)
 
     def _odds(self, profile: Profile, candidates: Iterable[Profile]) -> dict[Profile, float]:
         """That it is each candidate rather than someone new."""

@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import exp, log, pi, sqrt
 
+from dem.books.people.clashes import are_namesakes, clash, is_not_called_so
+from dem.books.people.doubts import ENOUGH, is_doubtful
 from dem.books.people.mentions import Mention
 from dem.books.people.names import (
     Name,
     Rarity,
     are_at_odds,
-    are_namesakes,
     compare_lineages,
     is_anyones,
     isms_differ,
@@ -57,6 +58,18 @@ class Comparer:
             return weight + min(of_associates / 2 + self._of_wording(one, other), _MOST_FROM_ASSOCIATES)
         return weight + of_associates
 
+    def is_doubtful(self, one: Profile, other: Profile) -> bool:
+        """Then they are at most proposed. Two biographies say enough to be judged by their weight."""
+        if one.biographies:
+            return False
+        if clash(one.name, other.name) or is_not_called_so(one.name, other.name):
+            return True
+        if are_namesakes(one.name, other.name, self.rarity):
+            return True
+        return one.count >= ENOUGH and is_doubtful(
+            list(one.mentions()), list(other.mentions()), other.biographies.values(), self.rarity
+        )
+
     def evidence(self, one: Profile, other: Profile) -> str:
         shared = one.name.parts & other.name.parts
         spelt = {key: text for chain in one.chains for key, text in spelt_parts(chain.full_parts()).items()}
@@ -86,7 +99,7 @@ class Comparer:
             bool(name.bynames and fuller.bynames) and not shared & (name.bynames | fuller.bynames)
         )
         if not are_lives:
-            weight -= 3 * are_namesakes(name, fuller)
+            weight -= 3 * are_namesakes(name, fuller, self.rarity)
             # A short name is drawn from the parts of the full one.
             weight -= 2.5 * min(len(name.parts - shared), len(fuller.parts - shared))
             weight += _of_forms(one, other, name)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import islice
 from math import log
 
+from dem.books.people.agreement import agreement
 from dem.books.people.chains import Chain, years_apart
 from dem.books.people.choice import Candidates, Chooser
 from dem.books.people.mentions import AFTER_TITLE, GLOSS, IN_CHAIN, KIN, LISTED, RUN_ON, Mention
-from dem.books.people.names import Name, Rarity, agreement, combined, is_anyones, name_of_parts
+from dem.books.people.names import Name, Rarity, combined, is_anyones, name_of_parts
 
 SURE = 0.7
 
@@ -87,9 +88,9 @@ class Follower:
         name, link, form = mention.name, mention.link, mention.form
         candidates: Candidates = {}
         # Whose biography is that of الزهري is best told when all of them have been read.
-        is_famous = len(name.parts) == 1 and self._form_counts[form] >= _OFTEN
+        is_famous = self._form_counts[form] >= _OFTEN
         for chain in self._candidates(mention):
-            if is_famous and chain.biography and chain is not self._subject and form not in chain.forms:
+            if is_famous and chain.biography and chain is not self._subject:
                 continue
             if is_anyones(name) and chain is not self._subject and not _is_fresh(chain, mention):
                 continue

@@ -7,10 +7,12 @@ from heapq import nlargest
 from math import log
 from operator import itemgetter
 
+from dem.books.people.agreement import agreement
 from dem.books.people.chains import Chain, position_of, years_apart
 from dem.books.people.choice import Candidates, Chooser
+from dem.books.people.doubts import ENOUGH, is_doubtful
 from dem.books.people.mentions import IN_CHAIN, KIN, LISTED, Mention
-from dem.books.people.names import Name, Rarity, agreement, is_anyones
+from dem.books.people.names import Name, Rarity, is_anyones
 
 SURE, WORTH_PROPOSING = 0.65, 0.3
 
@@ -77,7 +79,7 @@ class Joiner:
         for other in self._candidates(chain):
             of_names = agreement(chain.name, other.name, self._rarity)
             of_years = of_names and years_apart(chain.era, other.era)
-            if not of_names or not of_years:
+            if not of_names or not of_years or self._is_doubtful(chain, other):
                 continue
             shared_rarity, other_size = of_names[0], log(1 + other.cited)
             nearest = [(one, _nearest(one, other)) for one in sample]
@@ -118,6 +120,10 @@ class Joiner:
                 log(1 + min(years)) / 2 if years else 0,
             ]
         return candidates
+
+    def _is_doubtful(self, chain: Chain, other: Chain) -> bool:
+        lives = [other.biography] if other.biography else []
+        return len(chain.mentions) >= ENOUGH and is_doubtful(chain.mentions, other.mentions, lives, self._rarity)
 
 
 def _fullness(chain: Chain) -> tuple[bool, int, int]:

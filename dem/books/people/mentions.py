@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from dem.books.biographies.biography import Biography
 from dem.books.book import Book
 from dem.books.people.names import Name, name_of
 from dem.corpora.arabic.headings import name_key
-from dem.corpora.arabic.name_units import EPITHETS, TITLES, normal_forms
+from dem.corpora.arabic.name_units import EPITHETS, TITLES, has_article, normal_forms
 from dem.corpora.arabic.spelling import normalise
 from dem.corpora.meanings import PERSON, meaning_of
 from dem.corpora.passages import Entity
@@ -18,7 +19,8 @@ from dem.corpora.passages import Entity
 # How a mention stands to the one before it.
 APART, GLOSS, RUN_ON, AFTER_TITLE, LISTED, IN_CHAIN, KIN = range(7)
 
-_GENERATION = 35  # years between the deaths of a teacher and his student
+GENERATION = 35  # years between the deaths of a teacher and his student
+_OFTEN = 4  # mentions
 _NEAR = 30  # characters; only the words this close before a mention are read
 _WORDS = re.compile(r"(?:[^\W\d_]|[\u064b-\u065f\u0670])+")
 _GLOSSES = normal_forms(
@@ -50,8 +52,26 @@ class Mention(NamedTuple):
     title: str  # the key of the one just before it
 
 
-def mentions_of(book: Book) -> Iterator[Mention]:
+def mentions_of(book: Book) -> list[Mention]:
     """The book is in memory."""
+    mentions = list(_as_written(book))
+    counts = Counter(one.name for one in mentions)
+    alone = {min(name.parts): name for name, count in counts.items() if len(name.parts) == 1 and count >= _OFTEN}
+    return [
+        one._replace(name=alone[max(one.name.parts, key=lambda part: (counts[alone[part]], part))])
+        if counts[one.name] == 1 and _is_run_together(one.name, alone)
+        else one
+        for one in mentions
+    ]
+
+
+def _is_run_together(name: Name, alone: Container[str]) -> bool:
+    """In بعد الشعبي الثوري two men are tagged as one. That one mention must not join all the others."""
+    is_bare = not (name.fathers or name.kunyas or name.laqabs)
+    return is_bare and len(name.parts) == 2 and all(part in alone for part in name.parts)
+
+
+def _as_written(book: Book) -> Iterator[Mention]:
     starts = [biography.start for biography in book.biographies]
     subjects = {one.id for biography in book.biographies for one in biography.subject}
     eras = dict(pair for biography in book.biographies for pair in _eras(biography))
@@ -99,8 +119,15 @@ _form = lru_cache(maxsize=1 << 16)(name_key)
 
 def _eras(biography: Biography) -> Iterator[tuple[str | None, int]]:
     if biography.died:
-        yield from ((one.mention.id, biography.died.year - _GENERATION) for one in biography.teachers)
-        yield from ((one.mention.id, biography.died.year + _GENERATION) for one in biography.students)
+        yield from ((one.mention.id, biography.died.year - GENERATION) for one in biography.teachers)
+        yield from ((one.mention.id, biography.died.year + GENERATION) for one in biography.students)
+
+
+def _describes_another(words: list[str]) -> bool:
+    """In الحاكم خادم يعرف بزيدان, it is the servant who is called so."""
+    if len(words) < 2 or not words[-1].startswith("ي") or words[-1] == "يعني":
+        return False
+    return not has_article(words[-2]) and words[-2] not in _GLOSSES and words[-2] not in ("كان", "وكان")
 
 
 def _link(before: str, is_near: bool, has_and: bool) -> tuple[int, str]:
@@ -112,7 +139,7 @@ def _link(before: str, is_near: bool, has_and: bool) -> tuple[int, str]:
         return LISTED if is_near else APART, title
     if last in _KIN:
         return KIN, title
-    if is_near and last in _GLOSSES:
+    if is_near and last in _GLOSSES and not _describes_another(words):
         return GLOSS, title
     if last in _TRANSMITS:
         return IN_CHAIN, title

@@ -12,10 +12,11 @@ from dem.corpora.arabic.name_units import unit_at
 from dem.corpora.arabic.spelling import normalise
 
 # A man's own ism and kunya are marked, so that they differ from those of his fathers.
-_ISM, _KUNYA = "ism ", "kunya "
+_ISM, _KUNYA, _SON_OF = "ism ", "kunya ", "son of "
 
 _COMMONEST_ISMS = {_ISM + ism for ism in ("محمد", "احمد", "عبدالله")}
 _COMMON = 4.5  # a rarity
+_NEAR_FATHERS = 4  # a man may be called the son of any of these, or of the last of his lineage
 
 # What is expected of any book, which counts as much as this many of its own names.
 _PRIOR_NAMES = 300
@@ -40,6 +41,7 @@ class Name(NamedTuple):
     laqabs: frozenset[str]
     bynames: frozenset[str]  # with the nisbas
     parts: frozenset[str]  # all of those
+    alone: frozenset[str] = frozenset()  # what he may be called in one part, with any ابن or article
 
 
 @lru_cache(maxsize=1 << 16)
@@ -72,7 +74,18 @@ def name_of_parts(parts: NameParts) -> Name:
     laqabs = frozenset(map(part_key, parts.laqabs))
     bynames = frozenset([*more, *map(part_key, parts.nisbas + parts.known_as)])
     all_parts = kunyas.union(laqabs, bynames, fathers, [ism] if ism else ())
-    return Name(ism=ism, fathers=fathers, kunyas=kunyas, laqabs=laqabs, bynames=bynames, parts=all_parts)
+    own_parts = filter(None, (*parts.ism.split(), parts.ism, *parts.laqabs, *parts.nisbas, *parts.known_as))
+    alone = kunyas.union(map(_key_alone, own_parts), (_SON_OF + father for father in fathers))
+    return Name(
+        ism=ism, fathers=fathers, kunyas=kunyas, laqabs=laqabs, bynames=bynames, parts=all_parts, alone=alone
+    )
+
+
+@lru_cache(maxsize=1 << 16)
+def _key_alone(part: str) -> str:
+    if part.startswith(("ابن ", "بن ")):
+        return _SON_OF + part_key(part)
+    return ("ال" if part.startswith("ال") else "") + part_key(part)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -80,7 +93,7 @@ def name_of(heading: str) -> Name:
     """A name in which no part is found, such as a number, is one byname."""
     name = name_of_parts(name_parts(heading))
     whole = frozenset([name_key(heading)])
-    return name if name.parts else name._replace(bynames=whole, parts=whole)
+    return name if name.parts else name._replace(bynames=whole, parts=whole, alone=whole)
 
 
 def spelt_parts(parts: NameParts) -> dict[str, str]:
@@ -93,7 +106,7 @@ def spelt_parts(parts: NameParts) -> dict[str, str]:
 
 def combined(first: Name, second: Name) -> Name:
     """The first lineage stands, unless the second goes on from it or alone begins at the man himself."""
-    if second.parts <= first.parts or isms_differ(first, second):
+    if (second.parts <= first.parts and second.alone <= first.alone) or isms_differ(first, second):
         return first
     goes_on = second.fathers[: len(first.fathers)] == first.fathers
     is_better = goes_on or bool(second.ism and second.fathers and not first.ism)
@@ -104,6 +117,7 @@ def combined(first: Name, second: Name) -> Name:
         laqabs=first.laqabs | second.laqabs,
         bynames=first.bynames | second.bynames,
         parts=first.parts | second.parts,
+        alone=first.alone | second.alone,
     )
 
 
@@ -133,9 +147,16 @@ def compare_lineages(first: Name, second: Name) -> Lineages:
         agreed += 1
     else:
         return Lineages(agreed, False, False)
+    if not agreed and _is_distant(shorter.fathers[0], longer):
+        return Lineages(0, False, True)
     is_within = longer.parts.issuperset(shorter.fathers[agreed:])
     is_around = shorter.parts.issuperset(longer.fathers[agreed:])
     return Lineages(agreed, is_within or is_around, not (is_within or is_around))
+
+
+def _is_distant(ancestor: str, name: Name) -> bool:
+    is_in_the_middle = ancestor in name.fathers[_NEAR_FATHERS:-1] and ancestor != name.fathers[-1]
+    return is_in_the_middle and ancestor not in name.fathers[:_NEAR_FATHERS] and ancestor not in name.bynames
 
 
 class Rarity(dict[str, float]):
@@ -163,53 +184,6 @@ class Rarity(dict[str, float]):
 
     def of(self, parts: Iterable[str]) -> float:
         return sum(map(self.__getitem__, parts))
-
-
-def agreement(name: Name, other: Name, rarity: Rarity, is_expected: bool = False) -> list[float] | None:
-    """Features, of which the first is the rarity of what they share. None if they can't be one man's names.
-
-    Unless the context makes him expected, one common part of a longer name is not worth weighing.
-    """
-    if isms_differ(name, other):
-        return None
-    shared = name.parts & other.parts
-    shared_rarity = rarity.of(shared)
-    if len(shared) == 1 < len(name.parts) and len(other.parts) > 1 and shared_rarity < 4 and not is_expected:
-        return None
-    agreed, skips, differ = compare_lineages(name, other)
-    if differ and name.ism and other.ism and agreed < 2:
-        return None
-    if skips and not agreed and rarity.are_common(shared) and not is_expected:
-        return None
-    if are_namesakes(name, other) and not is_expected:
-        return None
-    have_fathers = bool(name.fathers and other.fathers)
-    return [
-        min(shared_rarity, 20) / 5,
-        1,
-        len(shared) > 1,
-        rarity.of(name.parts - shared) / 5,
-        len(shared) < len(name.parts),
-        len(shared) == len(other.parts),
-        math.log(1 + len(other.parts) - len(shared)),
-        bool(name.ism) and name.ism not in shared,
-        agreed > 0,
-        skips,
-        differ,
-        have_fathers and name.fathers[-1] == other.fathers[-1],
-        not shared.isdisjoint(name.bynames) and name.bynames.isdisjoint(other.bynames),
-        are_at_odds(name.kunyas, other.kunyas),
-        are_at_odds(name.laqabs, other.laqabs),
-        bool(other.bynames) and are_at_odds(name.bynames, other.parts),
-        not shared.isdisjoint(name.laqabs),
-        not shared.isdisjoint(name.kunyas),
-    ]
-
-
-def are_namesakes(name: Name, other: Name) -> bool:
-    """Such as عز الدين الحلي and عز الدين الأفرم, who have no father in common to outweigh their bynames."""
-    differ = are_at_odds(name.bynames, other.parts) and are_at_odds(other.bynames, name.parts)
-    return differ and other.parts.isdisjoint(name.fathers)
 
 
 def are_at_odds(first: frozenset[str], second: frozenset[str]) -> bool:

@@ -27,9 +27,9 @@ class Slips:
         }
         if not meant:
             return name
-        kunyas, laqabs, bynames, parts = (frozenset(meant.get(one, one) for one in own) for own in name[2:])
+        kunyas, laqabs, bynames, parts = (frozenset(meant.get(one, one) for one in own) for own in name[2:6])
         fathers = tuple(meant.get(father, father) for father in name.fathers)
-        return Name(ism=name.ism, fathers=fathers, kunyas=kunyas, laqabs=laqabs, bynames=bynames, parts=parts)
+        return name._replace(fathers=fathers, kunyas=kunyas, laqabs=laqabs, bynames=bynames, parts=parts)
 
     def may_have_one_father(self, name: Name, other: Name) -> bool:
         """Or one of them goes by a grandfather's name."""
