@@ -1,22 +1,25 @@
 """What shows two names to be those of two people, however much else they share."""
 
-from dem.books.people.names import Name, Rarity, are_at_odds, part_key
+from itertools import pairwise
+
+from dem.books.people.names import Name, Rarity, are_at_odds, ism_key, part_key
+from dem.corpora.arabic.headings import name_key
 from dem.corpora.arabic.name_units import COMMON_ISMS, REGNAL_NAMES
 
 _REGNAL = frozenset(map(part_key, [*REGNAL_NAMES, "المظفر"]))
-_COMMON_ISMS = frozenset(map(part_key, COMMON_ISMS))
-_LAQAB_ENDINGS = (part_key("نور الدين")[-5:], part_key("سيف الدولة")[-6:])
+_COMMON_ISMS = frozenset(map(ism_key, COMMON_ISMS))
+_LAQAB_ENDINGS = (name_key("الدين"), name_key("الدولة"))
 
 
 def clash(name: Name, other: Name) -> bool:
     """Whatever the context."""
     if is_ancestor(name, other) or is_ancestor(other, name):
         return True
-    if name.ism and name.ism == other.ism and not other.parts.isdisjoint(name.fathers):
+    if name.ism and name.fathers and (name.ism, name.fathers[:1]) == (other.ism, other.fathers[:1]):
         return False
     return (
         are_at_odds(name.kunyas, other.kunyas)
-        or are_at_odds(name.parts & _REGNAL, other.parts & _REGNAL) and _are_rulers(name, other)
+        or are_at_odds(regnal_titles(name), regnal_titles(other))
         or _laqabs_differ(name, other)
     )
 
@@ -25,14 +28,11 @@ def is_ancestor(name: Name, other: Name) -> bool:
     """عبد الرحمن بن معاوية stands in the lineage of عبد الرحمن بن الحكم بن هشام بن عبد الرحمن بن معاوية."""
     if not name.ism or not name.fathers or name.fathers[:1] == other.fathers[:1]:
         return False
-    return (name.ism.partition(" ")[2], name.fathers[0]) in zip(other.fathers, other.fathers[1:], strict=False)
+    return (name.ism.partition(" ")[2], name.fathers[0]) in pairwise(other.fathers)
 
 
-def _are_rulers(name: Name, other: Name) -> bool:
-    """A father's regnal title says nothing of his son's."""
-    return not _REGNAL.isdisjoint(name.laqabs | name.bynames) and not _REGNAL.isdisjoint(
-        other.laqabs | other.bynames
-    )
+def regnal_titles(name: Name) -> frozenset[str]:
+    return _REGNAL & (name.laqabs | name.bynames)
 
 
 def _laqabs_differ(name: Name, other: Name) -> bool:
@@ -56,10 +56,14 @@ def are_namesakes(name: Name, other: Name, rarity: Rarity) -> bool:
     if not other.parts.isdisjoint(name.fathers):
         return False
     if name.ism and name.ism == other.ism:
-        if name.ism.partition(" ")[2] in _COMMON_ISMS and len(name.parts & other.parts) == 1:
+        if is_common_ism(name.ism) and len(name.parts & other.parts) == 1:
             return len(name.parts) > 1 and len(other.parts) > 1
         return are_at_odds(name.bynames, other.parts) and are_at_odds(other.bynames, name.parts)
     return _lacks_rarest(name, other, rarity) and _lacks_rarest(other, name, rarity)
+
+
+def is_common_ism(part: str) -> bool:
+    return part in _COMMON_ISMS
 
 
 def _lacks_rarest(name: Name, other: Name, rarity: Rarity) -> bool:

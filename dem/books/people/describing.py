@@ -13,7 +13,7 @@ from dem.books.people.person import Person, Proposal, Written
 from dem.books.people.profiles import Profile
 from dem.books.people.rows import PersonRow
 from dem.books.sources.references import PageReference
-from dem.corpora.arabic.name_parts import name_parts
+from dem.corpora.arabic.name_parts import NameParts, name_parts
 from dem.corpora.passages import USER
 
 
@@ -33,12 +33,14 @@ def described(person: str, records: Records, books: Mapping[str, str]) -> Person
     """`books` are short names, by source."""
     rows = records.profile.rows if records.profile else []
     headings = Counter(mention.heading for mention in records.mentions)
-    names = Counter({one.parts: len(records.mentions) or 1 for one in records.biographies if one.name})
-    for heading, count in headings.items():
+    names = Counter[NameParts]()
+    for heading, count in headings.most_common():
         names[name_parts(heading)] += count
-    if names:
-        parts = merged_parts(names)
-        name = full_name(parts, dict.fromkeys([*(one.name for one in records.biographies), *headings]))
+    lives = [one for one in records.biographies if one.name]
+    if names or lives:
+        parts = merged_parts(names, [one.parts for one in lives])
+        spellings = [*(one.name for one in lives), *(one for one, _ in headings.most_common())]
+        name = full_name(parts, dict.fromkeys(spellings))
         read: dict[str, Any] = {kind: _year(kind, records.biographies) for kind in ("born", "died")}
         read["name"] = name
     else:

@@ -1,65 +1,136 @@
-"""The heading of a person's entry, put together from all the names that he goes by."""
+"""The heading of a person's entry, put together from the names that he is most often given."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from dem.books.people.names import part_key
+from dem.books.people.names import name_of_parts, part_key
 from dem.corpora.arabic.name_parts import NameParts, name_parts
+from dem.corpora.arabic.name_units import RELATIVES, TITLES
+from dem.corpora.arabic.spelling import normalise
 
 _FATHERS, _BYNAMES = 3, 3  # the most that a heading has
 _SELDOM = 30  # a part that only one mention in so many has may be a slip, or another man's
+_BIOGRAPHY = 5  # its name counts as one mention in so many
 _DAUGHTER = ("بنت", "ابنة")
 
 
-def merged_parts(names: Mapping[NameParts, int]) -> NameParts:
-    """`names` are counted. The commonest of each kind of part comes first."""
-    if len(names) == 1:
-        return next(iter(names))
-    beginnings = Counter[tuple[str, ...]]()
-    for parts, count in names.items():
-        beginnings[_beginning(parts)] += count
-    fullest = max(
-        names,
-        key=lambda parts: (
-            bool(parts.ism),
-            bool(parts.fathers),
-            beginnings[_beginning(parts)],
-            len(parts.fathers),
-        ),
-    )
-    seldom = sum(names.values()) / _SELDOM
-
-    def gathered(field: str) -> tuple[str, ...]:
-        counts, spelt = Counter[str](), dict[str, str]()
-        for parts, count in names.items():
-            for part in getattr(parts, field):
-                counts[part_key(part)] += count
-                spelt.setdefault(part_key(part), part)
-        return tuple(spelt[key] for key, count in counts.most_common() if count > seldom)
-
+def merged_parts(names: Mapping[NameParts, int], of_biographies: Sequence[NameParts]) -> NameParts:
+    """`names` are those of his mentions, counted. The commonest of each kind of part comes first."""
+    if len(distinct := {*names, *of_biographies}) == 1:
+        return distinct.pop()
+    total = sum(names.values())
+    counted = Counter(dict.fromkeys(of_biographies, 1 + total // _BIOGRAPHY))
+    counted.update(names)
+    seldom = total / _SELDOM
+    ism, fathers = _lineage(counted, of_biographies, seldom)
+    kunyas, laqabs, nisbas = (_usual(counted, field, seldom) for field in ("kunyas", "laqabs", "nisbas"))
+    # A nickname at the end of a biography's long lineage may be an ancestor's, so only mentions vouch for it.
+    vouched = Counter({one: count for one, count in counted.items() if len(one.fathers) <= _FATHERS})
+    vouched.update({one: count for one, count in names.items() if one not in vouched})
+    known_as = (*_family(names, fathers), *_usual(vouched, "known_as", seldom))
     return NameParts(
-        ism=fullest.ism,
-        fathers=fullest.fathers or max((parts.fathers for parts in names), key=len),
-        **{field: gathered(field) for field in ("kunyas", "laqabs", "nisbas", "known_as")},
+        ism=ism,
+        fathers=fathers,
+        kunyas=kunyas,
+        laqabs=laqabs,
+        nisbas=nisbas,
+        known_as=tuple(dict.fromkeys(known_as)),
     )
 
 
-def _beginning(parts: NameParts) -> tuple[str, ...]:
-    return tuple(map(part_key, (parts.ism, *parts.fathers[:1])))
+def _usual(names: Mapping[NameParts, int], field: str, seldom: float) -> tuple[str, ...]:
+    counts, spelt = Counter[str](), dict[str, str]()
+    for parts, count in names.items():
+        for part in getattr(parts, field):
+            counts[part_key(part)] += count
+            spelt.setdefault(part_key(part), part)
+    return tuple(spelt[key] for key, count in counts.most_common() if count > seldom)
+
+
+def _lineage(
+    names: Mapping[NameParts, int], of_biographies: Sequence[NameParts], seldom: float
+) -> tuple[str, tuple[str, ...]]:
+    """The ism and fathers that most of his names bear out. One mention among many gives neither."""
+    ism_of = {parts: name_of_parts(parts).ism for parts in names}
+    isms = Counter[str]()
+    for parts, count in names.items():
+        isms[ism_of[parts]] += count if parts.ism else 0
+    ism, bearers = isms.most_common(1)[0]
+    if bearers <= min(seldom, 1):
+        ism = ""
+    own = [parts for parts in names if ism_of[parts] == ism] or [NameParts()]
+    lineages = Counter[tuple[str, ...]]()
+    for parts, count in names.items():
+        lineages[tuple(map(part_key, parts.fathers))] += count
+
+    def support(parts: NameParts) -> tuple[bool, bool, int, int]:
+        fathers = tuple(map(part_key, parts.fathers))
+        keys = {*fathers, *map(part_key, parts.nisbas + parts.known_as)}
+        agreeing = sum(count for lineage, count in lineages.items() if keys.issuperset(lineage[:1]))
+        return _names_a_father(parts), parts in of_biographies, agreeing, len(fathers)
+
+    best = max(own, key=support)
+    if best in of_biographies:
+        return best.ism, best.fathers
+    if not best.fathers:
+        return best.ism, max((parts.fathers for parts in names), key=len)
+    return best.ism, _attested(best.fathers, lineages, seldom)
+
+
+def _names_a_father(parts: NameParts) -> bool:
+    """ابن السلطان and ابن صاحب don't."""
+    return bool(parts.fathers) and normalise(parts.fathers[0]) not in TITLES | RELATIVES
+
+
+def _attested(
+    fathers: tuple[str, ...], lineages: Mapping[tuple[str, ...], int], seldom: float
+) -> tuple[str, ...]:
+    """Without distant ancestors whom only one mention among many has."""
+    while len(fathers) > 1:
+        if sum(count for keys, count in lineages.items() if part_key(fathers[-1]) in keys) > min(seldom, 1):
+            break
+        fathers = fathers[:-1]
+    return fathers
+
+
+def _family(names: Mapping[NameParts, int], fathers: Sequence[str]) -> list[str]:
+    """Such as ابن مدير, if most mentions call him so and the heading would stop short of that ancestor."""
+    for father in fathers[_FATHERS:]:
+        called = sum(count for parts, count in names.items() if parts.fathers == (father,))
+        if 2 * called > sum(names.values()):
+            return [f"ابن {_genitive(father)}"]
+    return []
 
 
 def full_name(parts: NameParts, headings: Iterable[str]) -> str:
     """As a printed index has it: the ism and lineage, and after a comma the rest."""
     headings = list(headings)
     if not parts.ism or (len(headings) == 1 and headings[0].startswith(parts.ism)):
-        return max(headings, key=lambda heading: sum(map(bool, name_parts(heading))))
+        return _nearest(parts, headings)
     is_woman = any(f"{parts.ism} {word} " in heading for heading in headings for word in _DAUGHTER)
     lineage = parts.ism
     for generation, father in enumerate(parts.fathers[:_FATHERS]):
-        genitive = "أبي " + father[4:] if father.startswith("أبو ") else father
-        lineage += f" {'بنت' if is_woman and not generation else 'بن'} {genitive}"
+        lineage += f" {'بنت' if is_woman and not generation else 'بن'} {_genitive(father)}"
     in_lineage = set(map(part_key, parts.fathers[:_FATHERS]))
     by_key = {part_key(name): name for name in (*parts.known_as[:1], *parts.nisbas)}
     bynames = [name for key, name in by_key.items() if key not in in_lineage][:_BYNAMES]
     rest = " ".join(dict.fromkeys([*parts.laqabs[:2], *parts.kunyas[:1], *bynames]))
     return f"{lineage}، {rest}" if rest else lineage
+
+
+def _nearest(parts: NameParts, headings: Sequence[str]) -> str:
+    """The first heading that has the fewest other parts, and the most of these."""
+    if len(headings) == 1:
+        return headings[0]
+    keys = _keys(parts)
+    found = {heading: _keys(name_parts(heading)) for heading in headings}
+    return max(headings, key=lambda heading: (-len(found[heading] - keys), len(found[heading])))
+
+
+def _keys(parts: NameParts) -> set[str]:
+    every = (parts.ism, *parts.fathers, *parts.kunyas, *parts.laqabs, *parts.nisbas, *parts.known_as)
+    return {part_key(part) for part in every if part}
+
+
+def _genitive(father: str) -> str:
+    return "أبي " + father[4:] if father.startswith("أبو ") else father

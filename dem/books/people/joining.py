@@ -52,8 +52,7 @@ class Joiner:
         if not candidates:
             return chain
         best, chance = self._chooser.choose(chain.name, chain.mentions, candidates)
-        is_swamped = is_anyones(chain.name) and len(chain.mentions) > len(best.mentions)
-        if chance >= SURE and not (is_swamped and len(best.name.parts) > 1):
+        if chance >= SURE and not _would_swamp(chain, best):
             return best
         chain.may_be = best if chance >= WORTH_PROPOSING else None
         return chain
@@ -124,6 +123,10 @@ class Joiner:
     def _is_doubtful(self, chain: Chain, other: Chain) -> bool:
         lives = [other.biography] if other.biography else []
         return len(chain.mentions) >= ENOUGH and is_doubtful(chain.mentions, other.mentions, lives, self._rarity)
+
+
+def _would_swamp(chain: Chain, other: Chain) -> bool:
+    return is_anyones(chain.name) and len(chain.mentions) > len(other.mentions) and len(other.name.parts) > 1
 
 
 def _fullness(chain: Chain) -> tuple[bool, int, int]:

@@ -17,6 +17,7 @@ from dem.books.people.mentions import Mention, mentions_of
 from dem.books.people.moves import Moves
 from dem.books.people.person import Person, Proposal, new_identifier
 from dem.books.people.profiles import Eras, Profile, profile_of
+from dem.books.people.proposals import proposed_pairs
 from dem.books.people.rows import PersonRow
 from dem.books.people.ties import ties_of
 from dem.books.people.within import chains_of
@@ -168,14 +169,8 @@ def _subject(biography: Biography, person_of: Mapping[str | None, str]) -> str:
 def _proposals(
     linked: Linked, ids: Mapping[Profile, str], comparer: Comparer
 ) -> Iterable[tuple[str, Proposal]]:
-    """Each pair once in each direction. A near miss within a book counts too."""
-    profile_with = {chain: profile for profile in linked.people for chain in profile.chains}
-    pairs = {frozenset(pair): pair for pair in linked.proposals}
-    for chain, one in profile_with.items():
-        other = profile_with.get(chain.may_be or chain, one)
-        if other is not one and not one.refuses(other):
-            pairs.setdefault(frozenset([one, other]), (one, other))
-    for one, other in sorted(pairs.values(), key=lambda pair: -min(pair[0].count, pair[1].count)):
+    """Each pair once in each direction."""
+    for one, other in proposed_pairs(linked, comparer):
         evidence = comparer.evidence(one, other)
         yield ids[one], Proposal(person=ids[other], evidence=evidence)
         yield ids[other], Proposal(person=ids[one], evidence=evidence)

@@ -54,6 +54,10 @@ def part_key(part: str) -> str:
     return key.removeprefix("ال") if len(key) > 4 else key
 
 
+def ism_key(ism: str) -> str:
+    return _ISM + part_key(ism)
+
+
 @lru_cache(maxsize=1 << 16)
 def _split(part: str) -> tuple[str, ...]:
     """The keys of the names in a part. It has two where a بن has dropped out, or in ألب أرسلان."""
@@ -98,7 +102,7 @@ def name_of(heading: str) -> Name:
 
 def spelt_parts(parts: NameParts) -> dict[str, str]:
     """By their keys."""
-    spelt = {_ISM + part_key(parts.ism): parts.ism}
+    spelt = {ism_key(parts.ism): parts.ism}
     spelt |= {part_key(father): f"بن {father}" for father in parts.fathers}
     spelt |= {_KUNYA + part_key(kunya.partition(" ")[2]): kunya for kunya in parts.kunyas}
     return spelt | {part_key(part): part for part in (*parts.laqabs, *parts.nisbas, *parts.known_as)}
