@@ -2,7 +2,7 @@
 
 import math
 
-from dem.books.people.clashes import are_namesakes, clash, is_not_called_so
+from dem.books.people.clashes import clash, need_context
 from dem.books.people.names import Name, Rarity, are_at_odds, compare_lineages, isms_differ
 
 
@@ -22,7 +22,7 @@ def agreement(name: Name, other: Name, rarity: Rarity, is_expected: bool = False
         return None
     if skips and not agreed and rarity.are_common(shared) and not is_expected:
         return None
-    if not is_expected and (is_not_called_so(name, other) or are_namesakes(name, other, rarity)):
+    if not is_expected and need_context(name, other, rarity):
         return None
     if clash(name, other):
         return None

@@ -1,6 +1,8 @@
 """The mentions of one book that are taken for one person."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import reduce
 from operator import attrgetter
 
 from dem.books.biographies.biography import Biography
@@ -35,6 +37,16 @@ class Chain:
         self.era = self.era or other.era
         self.titles |= other.titles
         self.neighbours |= other.neighbours
+
+    def only(self, mentions: list[Mention]) -> "Chain":
+        """A chain of some of its mentions. It must have no biography."""
+        return Chain(
+            source=self.source,
+            name=reduce(combined, (one.name for one in mentions)),
+            mentions=mentions,
+            forms=Counter(one.form for one in mentions),
+            cited=len(mentions),
+        )
 
     @property
     def anchor(self) -> Mention:

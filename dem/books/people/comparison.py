@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import exp, log, pi, sqrt
 
-from dem.books.people.clashes import are_namesakes, clash, is_not_called_so
+from dem.books.people.clashes import are_namesakes, clash, need_context
 from dem.books.people.doubts import ENOUGH, is_doubtful
 from dem.books.people.mentions import Mention
 from dem.books.people.names import (
@@ -62,9 +62,7 @@ class Comparer:
         """Then they are at most proposed. Two biographies say enough to be judged by their weight."""
         if one.biographies:
             return False
-        if clash(one.name, other.name) or is_not_called_so(one.name, other.name):
-            return True
-        if are_namesakes(one.name, other.name, self.rarity):
+        if clash(one.name, other.name) or need_context(one.name, other.name, self.rarity):
             return True
         return one.count >= ENOUGH and is_doubtful(
             list(one.mentions()), list(other.mentions()), other.biographies.values(), self.rarity

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from statistics import median
 
 from dem.books.biographies.biography import Biography
+from dem.books.people.bare_names import unvouched
 from dem.books.people.mentions import GENERATION, Mention
 from dem.books.people.names import Name, Rarity, name_of_parts
 
@@ -20,6 +21,8 @@ def is_doubtful(
 ) -> bool:
     """`others` and `lives` are the mentions and biographies of the man."""
     if any(_outlives_students(life, mentions) or _is_too_obscure(life, mentions) for life in lives):
+        return True
+    if not lives and unvouched(mentions, others):
         return True
     return len(others) >= ENOUGH and _go_by_other_names(mentions, others, rarity)
 

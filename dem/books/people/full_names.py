@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from dem.books.people.names import name_of_parts, part_key
 from dem.corpora.arabic.name_parts import NameParts, name_parts
-from dem.corpora.arabic.name_units import RELATIVES, TITLES
+from dem.corpora.arabic.name_units import RELATIVES, normal_forms
 from dem.corpora.arabic.spelling import normalise
 
 _FATHERS, _BYNAMES = 3, 3  # the most that a heading has
 _SELDOM = 30  # a part that only one mention in so many has may be a slip, or another man's
 _BIOGRAPHY = 5  # its name counts as one mention in so many
+_NO_FATHERS = RELATIVES | normal_forms("السلطان الأمير الملك الخليفة الشيخ")
 _DAUGHTER = ("بنت", "ابنة")
 
 
@@ -56,9 +57,11 @@ def _lineage(
     for parts, count in names.items():
         isms[ism_of[parts]] += count if parts.ism else 0
     ism, bearers = isms.most_common(1)[0]
-    if bearers <= min(seldom, 1):
-        ism = ""
-    own = [parts for parts in names if ism_of[parts] == ism] or [NameParts()]
+    own = [parts for parts in names if ism_of[parts] == ism]
+    commonest = _keys(max(names, key=names.__getitem__))
+    is_full = any(parts.fathers and not commonest.isdisjoint(_keys(parts)) for parts in own)
+    if bearers <= (min(seldom, 1) if is_full else 3 * seldom):
+        own = [parts for parts in names if not parts.ism] or own
     lineages = Counter[tuple[str, ...]]()
     for parts, count in names.items():
         lineages[tuple(map(part_key, parts.fathers))] += count
@@ -72,14 +75,15 @@ def _lineage(
     best = max(own, key=support)
     if best in of_biographies:
         return best.ism, best.fathers
-    if not best.fathers:
-        return best.ism, max((parts.fathers for parts in names), key=len)
+    if not _names_a_father(best):
+        usual = (parts.fathers for parts, count in names.items() if count > seldom and _names_a_father(parts))
+        return best.ism, max(usual, key=len, default=())
     return best.ism, _attested(best.fathers, lineages, seldom)
 
 
 def _names_a_father(parts: NameParts) -> bool:
     """ابن السلطان and ابن صاحب don't."""
-    return bool(parts.fathers) and normalise(parts.fathers[0]) not in TITLES | RELATIVES
+    return bool(parts.fathers) and normalise(parts.fathers[0]) not in _NO_FATHERS
 
 
 def _attested(
@@ -111,9 +115,9 @@ def full_name(parts: NameParts, headings: Iterable[str]) -> str:
     lineage = parts.ism
     for generation, father in enumerate(parts.fathers[:_FATHERS]):
         lineage += f" {'بنت' if is_woman and not generation else 'بن'} {_genitive(father)}"
-    in_lineage = set(map(part_key, parts.fathers[:_FATHERS]))
+    given = set(map(part_key, (*parts.fathers[:_FATHERS], *parts.laqabs[:2])))
     by_key = {part_key(name): name for name in (*parts.known_as[:1], *parts.nisbas)}
-    bynames = [name for key, name in by_key.items() if key not in in_lineage][:_BYNAMES]
+    bynames = [name for key, name in by_key.items() if key not in given][:_BYNAMES]
     rest = " ".join(dict.fromkeys([*parts.laqabs[:2], *parts.kunyas[:1], *bynames]))
     return f"{lineage}، {rest}" if rest else lineage
 

@@ -54,10 +54,6 @@ def part_key(part: str) -> str:
     return key.removeprefix("ال") if len(key) > 4 else key
 
 
-def ism_key(ism: str) -> str:
-    return _ISM + part_key(ism)
-
-
 @lru_cache(maxsize=1 << 16)
 def _split(part: str) -> tuple[str, ...]:
     """The keys of the names in a part. It has two where a بن has dropped out, or in ألب أرسلان."""
@@ -102,7 +98,7 @@ def name_of(heading: str) -> Name:
 
 def spelt_parts(parts: NameParts) -> dict[str, str]:
     """By their keys."""
-    spelt = {ism_key(parts.ism): parts.ism}
+    spelt = {_ISM + part_key(parts.ism): parts.ism}
     spelt |= {part_key(father): f"بن {father}" for father in parts.fathers}
     spelt |= {_KUNYA + part_key(kunya.partition(" ")[2]): kunya for kunya in parts.kunyas}
     return spelt | {part_key(part): part for part in (*parts.laqabs, *parts.nisbas, *parts.known_as)}
@@ -185,6 +181,11 @@ class Rarity(dict[str, float]):
     def are_common(self, parts: Iterable[str]) -> bool:
         """Nobody goes by a distant ancestor's name if it is such as عمر."""
         return all(self[part] < _COMMON for part in parts)
+
+    def is_someones_own(self, father: str) -> bool:
+        """Whether any name has it as its ism or kunya."""
+        own = _KUNYA + part_key(father[3:]) if father.startswith("ابو") else _ISM + father
+        return own in self._counts
 
     def of(self, parts: Iterable[str]) -> float:
         return sum(map(self.__getitem__, parts))

@@ -3,7 +3,7 @@
 from math import inf, log
 
 from dem.books.people.across import Linked, fullness
-from dem.books.people.clashes import is_common_ism
+from dem.books.people.clashes import is_ordinary
 from dem.books.people.comparison import Comparer
 from dem.books.people.names import Rarity
 from dem.books.people.profiles import Profile
@@ -37,6 +37,6 @@ def _is_idle(one: Profile, fuller: Profile, rarity: Rarity) -> bool:
     shared = one.name.parts & fuller.name.parts
     if len(shared) > 2 or one.biographies or min(one.count, fuller.count) >= _MANY:
         return False
-    if len(shared) == 1 and (shared <= one.name.kunyas or is_common_ism(min(shared))):
+    if len(shared) == 1 and (shared <= one.name.kunyas or is_ordinary(min(shared))):
         return True
     return rarity.are_common(shared)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from dem.books.people.bare_names import with_bare_names_apart
 from dem.books.people.chains import Chain
 from dem.books.people.choice import Chooser
 from dem.books.people.following import Follower
@@ -15,7 +16,7 @@ def chains_of(source: str, mentions: Sequence[Mention], choosers: Mapping[str, C
     follower = Follower(source, mentions, rarity, choosers["mentions"])
     for mention in mentions:
         follower.take(mention)
-    return Joiner(follower.chains, rarity, choosers["chains"]).joined()
+    return list(with_bare_names_apart(Joiner(follower.chains, rarity, choosers["chains"]).joined()))
 
 
 def rarity_in(mentions: Sequence[Mention]) -> Rarity:
