@@ -1,4 +1,4 @@
-"""A common name that often stands alone, such as أبو بكر, is not given to a man whom one stray mention calls so."""
+"""A name that often stands alone, such as أبو بكر, is not given to a man on the word of a stray mention."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

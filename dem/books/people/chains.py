@@ -1,13 +1,12 @@
 """The mentions of one book that are taken for one person."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import attrgetter
 
 from dem.books.biographies.biography import Biography
 from dem.books.people.mentions import Mention
-from dem.books.people.names import Name, combined
+from dem.books.people.names import Name, combined, name_of_parts
 from dem.books.sources.book_names import names_for
 from dem.books.sources.references import PageReference
 from dem.corpora.arabic.name_parts import NameParts, name_parts
@@ -39,13 +38,18 @@ class Chain:
         self.neighbours |= other.neighbours
 
     def only(self, mentions: list[Mention]) -> "Chain":
-        """A chain of some of its mentions. It must have no biography."""
-        return Chain(
-            source=self.source,
-            name=reduce(combined, (one.name for one in mentions)),
+        """A chain of some of its mentions."""
+        is_subject = any(one.is_subject and one.biography is self.biography for one in mentions)
+        biography = self.biography if is_subject else None
+        names = sorted((one.name for one in mentions), key=lambda name: -len(name.parts))
+        forms = {one.form for one in mentions}
+        return replace(
+            self,
+            name=reduce(combined, names, name_of_parts(biography.parts) if biography else names[0]),
+            biography=biography,
             mentions=mentions,
-            forms=Counter(one.form for one in mentions),
-            cited=len(mentions),
+            forms={form: count for form, count in self.forms.items() if form in forms},
+            may_be=None,
         )
 
     @property

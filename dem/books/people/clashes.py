@@ -14,7 +14,9 @@ _LAQAB_ENDINGS = (name_key("الدين"), name_key("الدولة"))
 def need_context(name: Name, other: Name, rarity: Rarity) -> bool:
     """Whether they are two people's, unless the words around them say otherwise."""
     return (
-        is_not_called_so(name, other) or are_namesakes(name, other, rarity) or are_kinsmen(name, other, rarity)
+        is_not_called_so(name, other)
+        or are_namesakes(name, other, rarity)
+        or are_kinsmen(name, other, rarity)
     )
 
 

@@ -34,7 +34,7 @@ def _outlives_students(life: Biography, mentions: Sequence[Mention]) -> bool:
 
 
 def _is_too_obscure(life: Biography, mentions: Sequence[Mention]) -> bool:
-    """A famous man's biography is hardly a few lines with no year of death, under a name he is never given."""
+    """A famous man's biography is hardly a few undated lines, under a name that he is never given."""
     if life.died or len(mentions) < max(_FAMOUS, (life.end - life.start) / _SHORT_LIFE):
         return False
     name = name_of_parts(life.parts)

@@ -122,7 +122,9 @@ class Joiner:
 
     def _is_doubtful(self, chain: Chain, other: Chain) -> bool:
         lives = [other.biography] if other.biography else []
-        return len(chain.mentions) >= ENOUGH and is_doubtful(chain.mentions, other.mentions, lives, self._rarity)
+        return len(chain.mentions) >= ENOUGH and is_doubtful(
+            chain.mentions, other.mentions, lives, self._rarity
+        )
 
 
 def _would_swamp(chain: Chain, other: Chain) -> bool:

@@ -56,13 +56,16 @@ def mentions_of(book: Book) -> list[Mention]:
     """The book is in memory."""
     mentions = list(_as_written(book))
     counts = Counter(one.name for one in mentions)
-    alone = {min(name.parts): name for name, count in counts.items() if len(name.parts) == 1 and count >= _OFTEN}
-    return [
-        one._replace(name=alone[max(one.name.parts, key=lambda part: (counts[alone[part]], part))])
-        if counts[one.name] == 1 and _is_run_together(one.name, alone)
-        else one
-        for one in mentions
-    ]
+    alone = {
+        min(name.parts): name
+        for name, count in counts.items()
+        if len(name.parts) == 1 and not name.fathers and count >= _OFTEN
+    }
+    for position, mention in enumerate(mentions):
+        if counts[mention.name] == 1 and _is_run_together(mention.name, alone):
+            halves = [alone[part] for part in sorted(mention.name.parts)]
+            mentions[position] = mention._replace(name=max(halves, key=counts.__getitem__))
+    return mentions
 
 
 def _is_run_together(name: Name, alone: Container[str]) -> bool:

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import reduce
 
 from dem.books.notes import some_of
 from dem.books.people.chains import Chain
 from dem.books.people.earlier import Piece, Places, piece_of
 from dem.books.people.mentions import Mention
-from dem.books.people.names import combined, name_of_parts
 from dem.books.people.person import new_identifier
 from dem.books.people.rows import PersonRow, implied_row
 from dem.corpora.arabic.headings import name_key
@@ -108,7 +105,7 @@ class Moves:
                 stays = person in owner.identifiers or (person in unpinned and person not in known)
                 parts[None if stays else person].append(mention)
             for receiver, mentions in parts.items():
-                part = chain if len(parts) == 1 and not receiver else _part(chain, mentions)
+                part = chain if len(parts) == 1 and not receiver else chain.only(mentions)
                 if part is not chain:
                     self.parts.add(part)
                 if receiver:
@@ -120,18 +117,3 @@ class Moves:
 def _lists(row: PersonRow, spelling: str, form: str = "") -> bool:
     """A spelling that is typed without a count stands for the name with any clitics."""
     return spelling in row.spellings or not {form, name_key(spelling)}.isdisjoint(map(name_key, row.typed))
-
-
-def _part(chain: Chain, mentions: list[Mention]) -> Chain:
-    is_subject = any(one.is_subject and one.biography is chain.biography for one in mentions)
-    biography = chain.biography if is_subject else None
-    names = sorted((one.name for one in mentions), key=lambda name: -len(name.parts))
-    forms = {one.form for one in mentions}
-    return replace(
-        chain,
-        name=reduce(combined, names, name_of_parts(biography.parts) if biography else names[0]),
-        biography=biography,
-        mentions=mentions,
-        forms={form: count for form, count in chain.forms.items() if form in forms},
-        may_be=None,
-    )
