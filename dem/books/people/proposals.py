@@ -20,12 +20,13 @@ def proposed_pairs(linked: Linked, comparer: Comparer) -> list[tuple[Profile, Pr
         other = profile_with.get(chain.may_be or chain, one)
         if other is not one and not one.refuses(other):
             pairs.setdefault(frozenset([one, other]), (one, other))
-    worth = {pair: _worth(*sorted(pair, key=fullness), comparer) for pair in pairs.values()}
+    worth = {pair: _worth(pair, comparer) for pair in pairs.values()}
     return sorted((pair for pair in worth if worth[pair] > -inf), key=worth.__getitem__, reverse=True)
 
 
-def _worth(one: Profile, fuller: Profile, comparer: Comparer) -> float:
+def _worth(pair: tuple[Profile, Profile], comparer: Comparer) -> float:
     """The weight of the evidence, and more if a merge would move many mentions."""
+    one, fuller = sorted(pair, key=fullness)
     weight = None if _is_idle(one, fuller, comparer.rarity) else comparer.weight(one, fuller, -inf)
     if weight is None:
         return -inf
