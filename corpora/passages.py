@@ -34,6 +34,7 @@ class Identity(NamedTuple):
     longitude: float | None = None
     candidates: tuple[str, ...] = ()  # the gazetteer's places of this name, if there is doubt
     located_by: str | None = None  # "gazetteer", "model" or "user". A user may also say that it has no point
+    where: str | None = None  # its mentions, if the user has set them apart from their namesakes
 
 
 class Entity(NamedTuple):

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dem.corpora.errors import DemError
 from tests.support.books import write
-from tests.support.indexes import check_rounds, corrected, marked, saved_again
+from tests.support.indexes import check_rounds, corrected, marked, saved, saved_again
 
 NAMES = {
     "P": "زيد|زيدا|بكر|علي|على|ربيعة|أبو بكر|أبي بكر|إسحق|اسحاق|"
@@ -67,3 +68,25 @@ def test_a_book_is_the_same_alone_and_among_others(folder, random):
     names = write(folder / "n.csv", "name,label,rule\nعلي,PERS,always\nحلب,,never\nأصبهان,ORG,\n")
     last = [passage for passage in books if passage.source == books[-1].source]
     assert corrected(books, names, places).passages[-len(last) :] == corrected(last, names, places).passages
+
+
+def test_mentions_that_are_set_apart_are_an_entry_through_rounds(folder):
+    def rows_after(rows):
+        return corrected(book, saved(rows, folder / "apart.csv"), folder / "places.csv").rows
+
+    def places(rows):
+        return sorted((row["count"], row["id"], row["latitude"]) for row in rows)
+
+    book = [marked("من [Lطرابلس] إلى [Lطرابلس] ثم [Lبطرابلس]", "a.txt")]
+    town = {"name": "طرابلس", "label": "LOC"}
+    apart = town | {"rule": "apart", "id": "t2"}
+    wheres = ["a.txt: @14-20", "a.txt: @24-31", "absent.txt: @1-7"]
+    rows = rows_after([*(apart | {"where": where} for where in wheres), town | {"id": "t1"}])
+    assert places(rows) == [(1, "t1", 34.43667), (2, "t2", 32.88722)]
+    assert rows_after(rows) == rows
+    [own] = [row for row in rows if row["where"] == "; ".join(wheres)]
+    own["id"] = "u"
+    assert places(rows_after(rows)) == [(1, "t1", 34.43667), (2, "u", 36.80639)]
+    for fault in ({}, {"where": "lines 1-2"}, {"where": wheres[0], "label": "PERS"}):
+        with pytest.raises(DemError, match="the rule apart"):
+            rows_after([apart | fault])

@@ -36,6 +36,7 @@ class IndexEntry:
     longitude: float | None = None
     candidates: tuple[str, ...] = ()
     located_by: str | None = None  # "gazetteer", "model" or "user"
+    where: str | None = None  # its mentions, if the user has set them apart from their namesakes
     counts_by_source: dict[str, int] = field(default_factory=dict, repr=False)
     person: str | None = None  # this and the rest, if people are told apart
     born: int | None = None
@@ -68,7 +69,7 @@ def _names(mentions: Mapping[_Alike, Sequence[int]], headings: Mapping[Named, st
     for ((label, spelling), given, person), numbers in mentions.items():
         identity = given or Identity(name=headings[label, spelling])
         namesake = None if identity.located_by else identity.id  # a place's name has one location in a book
-        groups[label, person or name_key(identity.name), namesake, person].append(
+        groups[label, person or name_key(identity.name), identity.where or namesake, person].append(
             (spelling, identity, given, numbers)
         )
     for (label, _, _, person), forms in groups.items():
@@ -175,6 +176,8 @@ class Index:
 def _entry_key(name: _Name, apart: Container[Named]) -> Hashable:
     if name.person:
         return name.person
+    if name.identity.where:
+        return name.label, name.identity.where
     identity, key = name.identity, name_key(name.identity.name)
     location = identity.id, identity.latitude, identity.longitude
     if identity.id and (name.label, key) not in apart:

@@ -11,6 +11,7 @@ from dem.books.index.people_rows import COLUMNS as PEOPLE_COLUMNS
 from dem.books.index.people_rows import person_cells, person_fields, see_rows
 from dem.books.pipeline import Pipeline
 from dem.books.stages.correct.location_edits import RowLocation
+from dem.books.stages.correct.rows import APART
 from dem.corpora.grouping import grouped
 from dem.corpora.meanings import PERSON, meaning_of
 from dem.corpora.passages import Identity
@@ -77,7 +78,9 @@ def index_rows(index: Index, pipeline: Pipeline) -> Iterator[Sequence[Any]]:
 
 def _rows(index: Index, pipeline: Pipeline, books: Mapping[str, str]) -> Iterator[dict[str, Any]]:
     entries = index.entries()
-    for row in table_rows([entry for entry in entries if not entry.person], index, pipeline.corrector):
+    of_names = [entry for entry in entries if not entry.person and not entry.where]
+    apart = [TableRow(entry=one, spellings=one.spellings, rules={APART}) for one in entries if one.where]
+    for row in [*table_rows(of_names, index, pipeline.corrector), *apart]:
         yield _cells(row, books) | {"pages": pages_of(row.entry, books, pipeline.has_people)}
     absent = dict(index.people)
     for entry in sorted(entries, key=lambda entry: -entry.count):
@@ -104,6 +107,7 @@ def _cells(row: TableRow, books: Mapping[str, str]) -> dict[str, Any]:
         "count": entry.count,
         "confidence": entry.confidence if entry.count else None,
         "spellings": spellings_cell(entry.spellings | dict.fromkeys(absent, 0)),
+        "where": entry.where,
         "rule": "; ".join(sorted(row.rules)) or None,
         **dict(zip(IDENTITY_COLUMNS, identity_cells(entry), strict=True)),
         "found_as": found_as_cell(sorted(row.found)),

@@ -59,10 +59,10 @@ def read_indexes(paths: Sequence[Path], types: Sequence[str], gazetteer: Gazette
                 row = for_its_mentions(row, original)
             if row["where"] or (_says_who_or_when(row) and not is_person_row(row)):
                 who = {"person": person.person} if person else {}
-                edited.local.append(local_row(replace(row, cells={**row.cells, **who}), types))
+                edited.local.append(local_row(replace(row, cells={**row.cells, **who}), types, gazetteer))
             elif is_person_row(row):
                 for one in rows_for_mentions(row, types, has_all_pages, is_copy=bool(original)):
-                    edited.local.append(local_row(one, types))
+                    edited.local.append(local_row(one, types, gazetteer))
             elif row["found_as"] != SEE:
                 of_names.append(row)
         edited.names += index_rows_of(of_names, types, gazetteer)

@@ -1,6 +1,6 @@
 """The cell `where` of a correction: one mention, some pages or lines, or a whole book."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import regex
@@ -50,6 +50,12 @@ class Extent(NamedTuple):
 
 def mention_extent(book: str, start: int, end: int) -> str:
     return f"{book}: @{start}-{end}"
+
+
+def mentions_cell(extents: Iterable[Extent]) -> str:
+    """Those that name no book come first, since a book holds until the next is named."""
+    offsets = {(one.book, one.first.number, one.last.number) for one in extents if one.first and one.last}
+    return "; ".join(mention_extent(*one).removeprefix(": ") for one in sorted(offsets))
 
 
 def read_extents(row: UserRow, cell: str) -> list[Extent]:

@@ -8,23 +8,27 @@ from dem.books.notes import IF_RENAMED, some_of
 from dem.books.sources.book_names import names_for
 from dem.books.stages.correct.corrector import Corrector
 from dem.books.stages.correct.editable_text import EditableText
-from dem.books.stages.correct.extents import MENTION, PAGES, WHOLE, Extent
+from dem.books.stages.correct.extents import MENTION, PAGES, WHOLE, Extent, mentions_cell
 from dem.books.stages.correct.local_rows import LocalRow
 from dem.corpora.arabic.headings import may_be_filed_under, name_key, spelling_of
 from dem.corpora.arabic.occurrences import NameFinder
 from dem.corpora.dates import Date
-from dem.corpora.passages import USER, Entity, Passage
+from dem.corpora.passages import USER, Entity, Identity, Passage
 
 _Occurrences = dict[str, list[tuple[int, Entity]]]  # by a name's key, each with the number of its passage
 
 
 class LocalCorrector:
-    """A row for one mention wins over one for some pages, and a later row over an earlier."""
+    """A row for one mention wins over one for some pages, and a later row over an earlier.
+
+    The rows that set mentions apart come last, wherever a sorted index has put them.
+    """
 
     changes_names = True
 
     def __init__(self, rows: Sequence[LocalRow], general: Corrector) -> None:
-        self.rows = rows
+        self.rows = rows = sorted(rows, key=lambda row: row.apart is not None)
+        self._apart = _identities_apart(rows)
         self.matched: set[LocalRow] = set()
         self._source_of: dict[LocalRow, str] = {}  # of the rows that give pages but no book
         self.years: dict[str | None, int | None] = {}  # by mention
@@ -48,9 +52,12 @@ class LocalCorrector:
             notes.append(IF_RENAMED)
         return notes
 
-    def carried(self, books: Mapping[str, str]) -> Iterator[dict[str, str | int | None]]:
+    def carried(self, books: Mapping[str, str]) -> Iterator[dict[str, str | float | None]]:
         """The rows as the next index has them, where each names its book. `books` are short names."""
+        in_entries = {self._apart[row] for row in self.matched if row.apart}
         for row in self.rows:
+            if self._apart.get(row) in in_entries:
+                continue
             cells = row.carried()
             if row in self._source_of:
                 cells["where"] = f"{books[self._source_of[row]]}: {row.where}"
@@ -142,6 +149,8 @@ class LocalCorrector:
             entity = entity._replace(identity=applied.correction.identity(row.label) if applied else None)
         if row.is_always:
             entity = entity._replace(confidence=1.0)
+        if row.apart:
+            entity = entity._replace(identity=self._apart[row])
         if row.sets_year:
             self.years[entity.id] = row.year
         return entity._replace(person=row.person) if row.person else entity
@@ -167,6 +176,19 @@ class YearCorrector:
         year = self._years[entity.id]
         date = Date(start=entity.start, end=entity.start, text="", year=year, basis=USER) if year else None
         return entity._replace(date=date)
+
+
+def _identities_apart(rows: Sequence[LocalRow]) -> dict[LocalRow, Identity]:
+    """Rows of one name, type and location make one entry, which lists the mentions of them all."""
+    alike = defaultdict(list)
+    for row in rows:
+        if row.apart:
+            alike[row.label, row.apart].append(row)
+    identities = {}
+    for (_, identity), own in alike.items():
+        where = mentions_cell(extent for row in own for extent in row.extents)
+        identities |= dict.fromkeys(own, identity._replace(where=where))
+    return identities
 
 
 def _occurrences(rows: Sequence[LocalRow], passages: Sequence[Passage], filing: Filing) -> _Occurrences:

@@ -24,7 +24,7 @@ from dem.corpora.meanings import is_place, meaning_of
 from dem.corpora.model import OUTSIDE
 from dem.corpora.passages import USER
 
-RULES = NEVER, ALWAYS, UNLOCATED = "never", "always", "unlocated"
+RULES = NEVER, ALWAYS, UNLOCATED, APART = "never", "always", "unlocated", "apart"
 _EDITABLE = ("rule", "id", "latitude", "longitude")
 
 
@@ -184,6 +184,8 @@ def read_rules(row: UserRow) -> set[str]:
         rules.add(NEVER)
     if not rules <= set(RULES):
         raise row.error(f"the rule {row['rule']!r} is none of {', '.join(RULES)}")
+    if APART in rules and (NEVER in rules or not row["where"]):
+        raise row.error(f"the rule {APART} needs a `where` that lists mentions, and can't go with {NEVER}")
     if {NEVER, ALWAYS} <= rules:
         raise row.error(f"a name can't be both {NEVER} and {ALWAYS} found")
     return rules
