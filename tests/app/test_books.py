@@ -115,7 +115,10 @@ def test_from_a_word_file_to_a_corrected_index_and_map(app, page):
     page.reload()
     assert marks(page) == shown
 
-    press(page, "z")  # after the name has left the index
+    press(page, "z Shift+Z")  # after the name has left the index
+    assert marks(page) == shown
+    press(page, "? z Escape z")
+    assert len(marks(page)) == len(shown) + 1
     assert marks(page)[-1] == ["مكة", "Place"]
     page.get_by_role("link", name="Index").click()
     page.get_by_label("Search the index").fill("Halab")
@@ -150,6 +153,12 @@ def test_people_and_biographies_are_corrected_at_once_and_the_pipeline_agrees(ap
         change_of_year = log.history(db, 1, 1)[0]["id"]
     assert "Undo that first" in app.post("books/undo", {"line": change_of_year})["error"]
 
+    open_entry(page, app, "مالك بن أنس")
+    page.get_by_label("Died").fill("180")
+    submit(page, "Save")
+    year_of_malik = "SELECT died FROM biographies ORDER BY book, start LIMIT 1"
+    assert rows(app, year_of_malik) == [(180,)]
+
     page.goto(f"{app.address}books/biographies?words=قرطبه&sort=-born")
     page.locator("tbody a").first.click()
     assert "بقي" in page.locator("h1").inner_text()
@@ -158,6 +167,7 @@ def test_people_and_biographies_are_corrected_at_once_and_the_pipeline_agrees(ap
     shown = mentions(app)
     settle(app)
     assert [one[:4] + one[5:] for one in mentions(app)] == [one[:4] + one[5:] for one in shown]
+    assert rows(app, year_of_malik) == [(180,)]
     assert rows(app, "SELECT count FROM entries WHERE name LIKE '%الزهري'") == [(1,), (1,)]
     page.reload()
     assert page.get_by_label("Born").input_value() == "200 about"
@@ -203,7 +213,7 @@ def test_nothing_is_lost_to_a_kill_a_full_disk_or_a_second_app(app, start_app, f
 
     before, other = mentions(app), start_app(folder)
     first, second, third = [one for one in before if one[0] == 2][1:4]
-    assert "summary" in remove(other, first) and "summary" in remove(app, second)
+    lines = {"line": [remove(other, first)["line"], remove(app, second)["line"]]}
     if sys.platform == "linux":
         resource.prlimit(other.process.pid, resource.RLIMIT_FSIZE, (0, 0))
         assert "not saved" in remove(other, third)["error"]
@@ -213,7 +223,7 @@ def test_nothing_is_lost_to_a_kill_a_full_disk_or_a_second_app(app, start_app, f
         path.write_bytes(b"damaged" * 100)
     settle(app)
     assert [one[:3] for one in mentions(app)] == [one[:3] for one in before if one not in (first, second)]
-    assert "Undid" in app.post("books/undo")["summary"] and "Undid" in app.post("books/undo")["summary"]
+    assert all("Undid" in app.post("books/undo", lines)["summary"] for _ in range(2))
     assert [one[:4] for one in mentions(app)] == [one[:4] for one in before]
 
 
@@ -226,10 +236,14 @@ def test_doubtful_names_in_turn_then_teaching_and_tagging_again(app, page):
 
     assert "at least 2" in app.post("books/teach", {"model": "arabic"})["error"]
     page.goto(f"{app.address}books/2/1")
+    press(page, "Enter")
+    assert not page.is_checked("#checked")
     with page.expect_navigation():
-        page.keyboard.press("Enter")
+        page.keyboard.press("Control+Enter")
+    assert "Part 1 is ticked" in page.locator("#ticked").inner_text()
     page.get_by_label("I have checked").click()
     page.wait_for_selector("#checked:checked")
+    assert app.request("books/2/").getheader("Location").endswith("/2/2")
     page.goto(f"{app.address}books/teach")
     page.get_by_role("button", name="Teach").click()
     page.get_by_role("button", name="Tag the books again with it").wait_for()

@@ -43,9 +43,9 @@ def write_snapshot(work: Work, result: Result) -> None:
             old.unlink()
 
 
-def key_of(label: str, name: str) -> str:
-    """An entry's, unless it is a person or has namesakes."""
-    return f"{label} {name_key(name)}"
+def key_of(label: str, name: str, is_apart: bool = False) -> str:
+    """An entry's, unless it is a person or the books locate it differently."""
+    return f"{label} {name_key(name)}{' apart' if is_apart else ''}"
 
 
 def _fill(snapshot: Snapshot, result: Result) -> None:
@@ -81,7 +81,7 @@ def _as_cells(rows: Iterator[Sequence[Any]]) -> Iterator[Cells]:
 def _keys(entries: Iterable[IndexEntry]) -> list[str]:
     keys: dict[str, None] = {}
     for entry in entries:
-        key = entry.person or key_of(entry.label, entry.name)
+        key = entry.person or key_of(entry.label, entry.name, bool(entry.where))
         while key in keys:  # a place that the books locate differently
             key += "+"
         keys[key] = None
@@ -139,7 +139,7 @@ def _entries(
     index: Index, entries: Sequence[IndexEntry], keys: Sequence[str], rows: Iterable[Cells]
 ) -> Iterator[Record]:
     """Each with its row of the index, which is what a correction edits."""
-    telling = ("label", "name", "count", "person", "id", "latitude", "longitude", "located_by")
+    telling = ("label", "name", "count", "person", "id", "latitude", "longitude", "located_by", "where")
     row_of = {tuple(cells.get(column) for column in telling): cells for cells in rows}
     for entry, key in zip(entries, keys, strict=True):
         cells = row_of[tuple(getattr(entry, column) for column in telling)]

@@ -5,18 +5,23 @@ import uuid
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
+from dem.app.books import log
 from dem.app.books.building import biography_fields, key_of
 from dem.app.books.log import Correction, Record
-from dem.app.books.mention_edits import MentionEditor, cells_of, quoted
+from dem.app.books.mention_edits import MentionEditor, new_entry
+from dem.app.books.name_rows import by_name, cells_of, is_apart
 from dem.app.books.rows import Cells, biography_row, identifiers, index_row, with_rule
 from dem.app.books.snapshot import Snapshot
+from dem.app.books.wording import changed, counted, location, quoted
 from dem.books.biographies.cells import EDITABLE, YEARS, joined, listed
 from dem.books.biographies.edited_rows import edited_row, typed_year
+from dem.books.pages.rendering import kinds_of
 from dem.books.people.person import Written, check_life
-from dem.books.stages.correct.rows import ALWAYS, NEVER, UNLOCATED
+from dem.books.stages.correct.rows import ALWAYS, APART, NEVER, UNLOCATED
 from dem.books.user_tables import UserRow
+from dem.corpora.arabic.headings import name_key
 from dem.corpora.errors import DemError, require_known
-from dem.corpora.meanings import PERSON, meaning_of
+from dem.corpora.meanings import PERSON, is_place, meaning_of
 from dem.corpora.passages import USER
 
 
@@ -34,10 +39,25 @@ class EntryEditor:
         if self._entry["person"]:
             changes |= {"born": typed.year("born"), "died": typed.year("died"), "id": typed["id"] or None}
             check_life(changes["born"], changes["died"], typed)
-        changed = [field for field, value in changes.items() if value != self._entry[field]]
-        if not changed:
+        new = {field: value for field, value in changes.items() if value != self._entry[field]}
+        if not new:
             raise DemError("Nothing has been changed.")
-        return self._edited(f"Changed {', '.join(changed)} of", changes, changes)
+        if list(new) == ["name"]:
+            return self._edited("Renamed", f" to {quoted(new['name'])}", changes, changes)
+        told = ", ".join(changed(field, self._entry[field], value) for field, value in new.items())
+        correction = self._edited("Changed", f": {told}", changes, changes)
+        self._give_years(correction, {column: str(new[column] or "") for column in YEARS if column in new})
+        return correction
+
+    def _give_years(self, correction: Correction, years: Mapping[str, str]) -> None:
+        """To his biographies. The pipeline does so too, but not to one that has been corrected itself."""
+        corrected = {subject for row in log.standing_edits(self._db) for subject in row.subjects}
+        for biography in self._snapshot.all("SELECT * FROM biographies WHERE entry = ?", self._entry["key"]):
+            cells = json.loads(biography["cells"])
+            if any(year != cells[column] for column, year in years.items()):
+                own = biography_correction(biography, years)
+                correction.rows += [row for row in own.rows if corrected.intersection(row.subjects)]
+                correction.effect.replace("biographies", [biography], own.effect.after["biographies"])
 
     def locate(self, form: Mapping[str, str]) -> Correction:
         """At a point, or at one of its candidates, or nowhere."""
@@ -52,7 +72,11 @@ class EntryEditor:
             if place["latitude"] is None:
                 raise DemError("Give a latitude and a longitude, or choose a point on the map.")
         changes = with_rule(cells, UNLOCATED, bool(typed["unlocate"])) | place | {"located_as": None}
-        return self._edited("Unlocated" if typed["unlocate"] else "Located", changes, place)
+        old, new = location(self._entry), location(place)
+        if not new:
+            return self._edited("Unlocated", f", which was at {old}" if old else "", changes, place)
+        verb, told = ("Moved", f" from {old} to {new}") if old else ("Located", f" at {new}")
+        return self._edited(verb, told, changes, place)
 
     def retype(self, label: str | None) -> Correction:
         """Without a label it is no name."""
@@ -60,8 +84,12 @@ class EntryEditor:
         require_known("type", [label] if label else [], self._snapshot.fact("types"))
         if label == entry["label"]:
             raise DemError("It has that type already.")
-        correction = self._correction("Changed the type of" if label else "Removed")
-        if not entry["person"]:
+        kinds = kinds_of(self._snapshot.fact("types"))
+        told = f" from {kinds[entry['label']].one} to {kinds[label].one}" if label else ""
+        correction = self._correction(
+            "Changed" if label else "Removed", f"{told}: {counted(len(old), 'mention')}"
+        )
+        if not entry["person"] and not is_apart(entry):
             self._mentions.change_names(correction, self._cells(entry), old, label)
             return correction
         new = [one | {"label": label, "entry": key_of(label, one["heading"])} for one in old] if label else []
@@ -72,6 +100,8 @@ class EntryEditor:
         entry = self._entry
         if entry["key"] == other["key"] or entry["label"] != other["label"]:
             raise DemError("Only two different entries of one type can be merged.")
+        if is_apart(entry) or is_apart(other):
+            raise DemError("Mentions that were set apart can't be merged. Undo that under Corrections.")
         correction = self._correction("Merged", f" into {quoted(other['name'])}")
         own, kept = self._cells(entry), self._cells(other)
         spellings = json.dumps([*json.loads(other["spellings"]), *json.loads(entry["spellings"])])
@@ -122,23 +152,80 @@ class EntryEditor:
         self._mentions.show(correction, old, [one | given for one in old])
         return correction
 
+    def set_apart(self, old: Sequence[Record], name: str) -> Correction:
+        """Some mentions of a place or a group, as a new entry or as more of one that was made so."""
+        label, name = self._entry["label"], " ".join(name.split())
+        if not old or not name:
+            raise DemError("Tick the mentions that mean something else, and give that a name.")
+        if meaning_of(label) == PERSON:
+            raise DemError("A person's mentions can only be given to another person.")
+        key = key_of(label, name, is_apart=True)
+        if key == self._entry["key"]:
+            raise DemError("They have that name already. Give another.")
+        correction = self._correction(f"Set {len(old):,} of the mentions of", f" apart as {quoted(name)}")
+        moved = [one | {"entry": key, "confidence": 1.0} for one in old]
+        if entry := self._snapshot.entry(key):
+            cells = self._cells(entry)
+        else:
+            cells = {"name": name, "label": label, "rule": APART}
+            cells["where"] = self._mentions.row_apart(old[0], cells).cells["where"]
+            shown = {"cells": json.dumps(cells), "located_by": USER if is_place(label) else None}
+            correction.effect.replace("entries", [], [new_entry(moved[0] | {"heading": name}) | shown])
+        correction.rows += [
+            self._mentions.row_apart(one, cells) for one in self._snapshot.mentions_of(key) + moved
+        ]
+        self._mentions.show(correction, old, moved)
+        return correction
+
+    def other_names(self) -> dict[str, list[Record]]:
+        """Those that it gathers beside its own, with their mentions."""
+        if meaning_of(self._entry["label"]) == PERSON or is_apart(self._entry):
+            return {}
+        names = by_name(self._snapshot.mentions_of(self._entry["key"]))
+        own = max(names, key=lambda name: name_key(name) == name_key(self._entry["name"]))  # or the commonest
+        return {name: mentions for name, mentions in names.items() if name != own}
+
+    def take_out(self, name: str) -> Correction:
+        """One of its other names, as an entry. It keeps the point, and not the identifier."""
+        entry, old = self._entry, self.other_names().get(name)
+        if not old:
+            raise DemError("The entry has no such name now. Load the page again.")
+        correction = self._correction(f"Took {quoted(name)} out of", f": {counted(len(old), 'mention')}")
+        names = by_name(self._snapshot.mentions_of(entry["key"]))
+        cells = self._mentions.take_out(correction, entry, name, names)
+        place = {column: entry[column] for column in ("latitude", "longitude")}
+        if entry["latitude"] is not None:
+            cells |= place | {"located_by": USER}
+        elif entry["located_by"]:  # or it would follow its town again
+            cells["rule"] = UNLOCATED
+        correction.rows.append(index_row(cells))
+        moved = [one | {"entry": key_of(entry["label"], name)} for one in old]
+        shown = place | {"located_by": entry["located_by"] and USER, "cells": json.dumps(cells)}
+        correction.effect.replace("entries", [], [new_entry(moved[0] | {"heading": name}) | shown])
+        self._mentions.show(correction, old, moved)
+        return correction
+
     def _cells(self, entry: Record) -> Cells:
         if meaning_of(entry["label"]) == PERSON and not entry["cells"]:
             raise DemError("This person is new. Try again when the index has been brought up to date.")
-        return cells_of(self._db, entry) | {"evidence": None}
+        return cells_of(log.standing_edits(self._db), entry) | {"evidence": None}
 
     def _correction(self, before: str, after: str = "") -> Correction:
         [first] = self._snapshot.mentions_of(self._entry["key"], 1)
         summary = f"{before} {quoted(self._entry['name'])}{after}"
         return Correction(summary=summary, book=first["book"], start=first["start"])
 
-    def _edited(self, verb: str, changes: Cells, shown: Record) -> Correction:
-        correction = self._correction(verb)
+    def _edited(self, verb: str, told: str, changes: Cells, shown: Record) -> Correction:
+        correction = self._correction(verb, told)
         self._edit(correction, self._entry, self._cells(self._entry) | changes, shown)
         return correction
 
     def _edit(self, correction: Correction, entry: Record, cells: Cells, shown: Record) -> None:
-        correction.rows.append(index_row(cells))
+        if is_apart(entry):
+            mentions = self._snapshot.mentions_of(entry["key"])
+            correction.rows += [self._mentions.row_apart(one, cells) for one in mentions]
+        else:
+            correction.rows.append(index_row(cells))
         correction.effect.replace("entries", [entry], [entry | shown | {"cells": json.dumps(cells)}])
 
     def _answer(self, correction: Correction, other: Record) -> None:
@@ -172,12 +259,13 @@ def biography_correction(biography: Record, form: Mapping[str, str]) -> Correcti
     changes = {column: typed[column] for column in given if listed(typed[column]) != listed(cells[column])}
     if not changes:
         raise DemError("Nothing has been changed.")
+    told = ", ".join(changed(column, cells[column], cell) for column, cell in changes.items())
     cells |= changes | {"corrected": joined(dict.fromkeys([*listed(cells["corrected"] or ""), *changes]))}
     edited_row(_typed({column: str(cell or "") for column, cell in cells.items()}))  # refuses a bad cell
     is_refused = cells["rule"] == NEVER
-    verb = "Removed" if is_refused else f"Changed {', '.join(changes).replace('_', ' ')} in"
+    what = f"the biography of {quoted(biography['name'])}"
     correction = Correction(
-        summary=f"{verb} the biography of {quoted(biography['name'])}",
+        summary=f"Removed {what}" if is_refused else f"Changed {what}: {told}",
         rows=[biography_row(cells)],
         book=biography["book"],
         start=biography["start"],

@@ -13,9 +13,11 @@ from dem.app.models import READY
 from dem.books.gazetteers import thurayya
 from dem.books.sources.files import BookFile
 from dem.corpora.files import atomic
+from dem.corpora.meanings import meaning_of
 from dem.corpora.passages import PageEnd, Passage
 
 _DEFAULTS = {"model": READY, "places": thurayya.NAME}
+_USUAL_TYPES = ("LOC", "ORG", "PERS")
 _PLAIN_FIELDS = ("text", "line", "offset", "masked", "title", "section", "section_number", "heading_level")
 
 
@@ -48,7 +50,10 @@ def stored_books(db: Connection, removed: bool = False) -> list[StoredBook]:
 
 
 def types_of(books: Iterable[StoredBook]) -> list[str]:
-    return list(dict.fromkeys(label for book in books for label in json.loads(book.types)))
+    """The usual three come first, even if a model lacks one, so that their keys never change."""
+    labels = [label for book in books for label in json.loads(book.types)]
+    usual = [next((one for one in labels if meaning_of(one) == meaning_of(own)), own) for own in _USUAL_TYPES]
+    return list(dict.fromkeys([*usual, *labels]))
 
 
 def setting(db: Connection, name: str) -> str:
@@ -58,6 +63,16 @@ def setting(db: Connection, name: str) -> str:
 
 def set_setting(db: Connection, name: str, value: str) -> None:
     db.execute("INSERT OR REPLACE INTO book_settings VALUES (?, ?)", (name, value))
+
+
+def bookmark(db: Connection, book: int) -> int:
+    """The offset of the part that was last read."""
+    row = db.execute("SELECT value FROM book_settings WHERE name = ?", (f"bookmark {book}",)).fetchone()
+    return int(row[0]) if row else 0
+
+
+def set_bookmark(db: Connection, book: int, offset: int) -> None:
+    set_setting(db, f"bookmark {book}", str(offset))
 
 
 def directory(folder: Folder, name: str) -> Path:

@@ -1,4 +1,4 @@
-"""The one log of corrections. Nothing in it is ever changed: to undo a correction is to add a line."""
+"""The one log of corrections. Nothing in it is ever changed: to undo or redo is to add a line."""
 
 import json
 import time
@@ -11,6 +11,12 @@ from dem.app.books.rows import Row, in_force
 from dem.corpora.errors import DemError
 
 Record = dict[str, Any]
+# A correction that has been redone is listed only as its last copy.
+_LISTED = (
+    "corrections WHERE id IN "
+    "(SELECT max(id) FROM corrections WHERE undoes IS NULL GROUP BY coalesce(redoes, id))"
+)
+_COPIED = "summary, changes_names, book, start, checked_to, rows, rows_left_alone, effect"
 
 
 @dataclass
@@ -33,6 +39,7 @@ class Correction:
     book: int | None = None  # with `start`, where it was made
     start: int | None = None
     checked_to: int | None = None  # if it says that the text from `start` to here has been checked
+    line: int | None = None  # once it has been saved
 
 
 class Checked(NamedTuple):
@@ -42,7 +49,8 @@ class Checked(NamedTuple):
     end: int
 
 
-def append(db: Connection, correction: Correction) -> None:
+def append(db: Connection, correction: Correction) -> int:
+    """Returns its line."""
     db.execute(
         "INSERT INTO corrections (time, summary, changes_names, book, start, checked_to, "
         "rows, rows_left_alone, effect) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -54,21 +62,26 @@ def append(db: Connection, correction: Correction) -> None:
             json.dumps(vars(correction.effect), ensure_ascii=False),
         ),
     )
+    return last_line(db)
 
 
-def undo(db: Connection, number: int | None = None) -> str:
-    """By default the last that stands. A later correction of the same thing must be undone first."""
-    query = "SELECT id, summary, changes_names, rows FROM standing_corrections"
-    if number is None:
-        lines = db.execute(f"{query} ORDER BY id DESC LIMIT 1").fetchall()
-    else:
-        lines = db.execute(f"{query} WHERE id >= ? ORDER BY id", (str(number),)).fetchall()
-    if not lines or number not in (None, lines[0]["id"]):
-        raise DemError("There is nothing to undo." if number is None else "That has been undone already.")
-    line, *later = lines
-    subjects = _subjects(line["rows"])
-    for other in reversed(later):
-        if subjects & _subjects(other["rows"]):
+def undo(db: Connection, numbers: Sequence[int]) -> tuple[int, str]:
+    """The last of these lines that stands. A later correction of the same thing must be undone first.
+
+    Returns that line, and a summary.
+    """
+    if not numbers:
+        raise DemError("Nothing is left to undo in this tab. Any correction can be undone under Corrections.")
+    query = "SELECT id, summary, changes_names, book, start, checked_to, rows FROM standing_corrections"
+    line = db.execute(
+        f"{query} WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT 1",
+        (json.dumps(numbers),),
+    ).fetchone()
+    if not line:
+        raise DemError("That has been undone already.")
+    subjects = _subjects(line)
+    for other in db.execute(f"{query} WHERE id > ? ORDER BY id DESC", (line["id"],)).fetchall():
+        if subjects & _subjects(other):
             raise DemError(f"A later correction builds on this one. Undo that first: {other['summary']}")
     summary = f"Undid: {line['summary']}"
     db.execute(
@@ -76,15 +89,44 @@ def undo(db: Connection, number: int | None = None) -> str:
         "VALUES (?, ?, ?, ?, '[]', '{}')",
         (time.time(), summary, line["id"], line["changes_names"]),
     )
-    return summary
+    return line["id"], summary
+
+
+def redo(db: Connection, number: int) -> tuple[int, str]:
+    """As a new line, if all else that is said of the same thing is as it was. Returns that, and a summary."""
+    lines = db.execute(
+        "SELECT id, coalesce(redoes, id) AS original, summary, book, start, checked_to, rows, "
+        "(SELECT id FROM corrections WHERE undoes = one.id) AS undone_at "
+        "FROM corrections AS one WHERE undoes IS NULL ORDER BY id"
+    ).fetchall()
+    line = next((one for one in lines if one["id"] == number), None)
+    if not line or any(one["original"] == line["original"] and not one["undone_at"] for one in lines):
+        raise DemError("There is nothing to redo.")
+    subjects = _subjects(line)
+    related = [one for one in lines if subjects & _subjects(one)]
+    now = {one["original"]: one["summary"] for one in related if not one["undone_at"]}
+    earlier = (one for one in related if one["id"] < number)
+    then = {one["original"]: one["summary"] for one in earlier if not 0 < (one["undone_at"] or 0) < number}
+    if added := now.keys() - then.keys():
+        raise DemError(f"A later correction changed the same thing. Undo that first: {now[max(added)]}")
+    if lacking := then.keys() - now.keys():
+        raise DemError(f"It builds on a correction that is undone. Redo that first: {then[min(lacking)]}")
+    db.execute(
+        f"INSERT INTO corrections (time, redoes, {_COPIED}) "
+        f"SELECT ?, ?, {_COPIED} FROM corrections WHERE id = ?",
+        (time.time(), line["original"], number),
+    )
+    return last_line(db), f"Redid: {line['summary']}"
 
 
 def _rows(stored: str) -> list[Row]:
     return [Row(*row) for row in json.loads(stored)]
 
 
-def _subjects(stored: str) -> set[str]:
-    return {subject for row in _rows(stored) for subject in row.subjects}
+def _subjects(line: Record) -> set[str]:
+    if line["checked_to"]:
+        return {f"checked {line['book']} {line['start']}"}
+    return {subject for row in _rows(line["rows"]) for subject in row.subjects}
 
 
 def standing_rows(db: Connection, added: Sequence[Row] = ()) -> list[Row]:
@@ -93,10 +135,10 @@ def standing_rows(db: Connection, added: Sequence[Row] = ()) -> list[Row]:
     return in_force([*(_rows(edits) + _rows(others) for edits, others in db.execute(query)), added])
 
 
-def standing_edits(db: Connection) -> list[Row]:
+def standing_edits(db: Connection, added: Sequence[Row] = ()) -> list[Row]:
     """Without the thousands of rows that an imported index left alone."""
     lines = db.execute("SELECT rows FROM standing_corrections WHERE changes_names ORDER BY id")
-    return in_force([_rows(line[0]) for line in lines])
+    return in_force([*(_rows(line[0]) for line in lines), added])
 
 
 def last_line(db: Connection) -> int:
@@ -131,7 +173,11 @@ def history(db: Connection, skipped: int, most: int) -> list[Record]:
     """The newest first."""
     lines = db.execute(
         "SELECT id, time, summary, book, start, id NOT IN (SELECT id FROM standing_corrections) AS is_undone "
-        "FROM corrections WHERE undoes IS NULL ORDER BY id DESC LIMIT ? OFFSET ?",
+        f"FROM {_LISTED} ORDER BY id DESC LIMIT ? OFFSET ?",
         (most, skipped),
     )
     return list(map(dict, lines))
+
+
+def history_length(db: Connection) -> int:
+    return db.execute(f"SELECT count(*) FROM {_LISTED}").fetchone()[0]

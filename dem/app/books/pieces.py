@@ -46,10 +46,17 @@ def _cuts(prose: str) -> list[int]:
     return [*cuts, len(prose)]
 
 
+def line_at(passage: Passage, position: int) -> int:
+    """As a mention that begins there is cited."""
+    [line] = passage.with_entities([passage.entity(position, position + 1, "")]).entity_lines()
+    return line
+
+
 def _slice(passage: Passage, start: int, end: int) -> Passage:
     return replace(
         passage,
         text=passage.text[start:end],
+        line=line_at(passage, start) if start else passage.line,
         masked=passage.masked and passage.masked[start:end],
         entities=(),
         edges=None,

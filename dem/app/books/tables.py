@@ -16,5 +16,6 @@ STEPS = [
     );
     CREATE VIEW standing_corrections AS SELECT * FROM corrections AS one
         WHERE undoes IS NULL AND NOT EXISTS (SELECT 1 FROM corrections WHERE undoes = one.id)
-    """
+    """,
+    "ALTER TABLE corrections ADD COLUMN redoes INTEGER REFERENCES corrections",  # the first of its kind
 ]

@@ -11,9 +11,10 @@ from typing import Any
 
 from dem.app.books import library, log, snapshot
 from dem.app.books.building import write_snapshot
-from dem.app.books.importing import imported_rows
+from dem.app.books.importing import imported
 from dem.app.books.log import Checked, Correction
 from dem.app.books.running import inputs_of, run_pipeline
+from dem.app.books.wording import counted
 from dem.app.folder import Folder
 from dem.app.models import checked_model
 from dem.app.worker import Work
@@ -181,13 +182,11 @@ def _keeping_checked(
 
 def import_table(work: Work, path: str, name: str) -> None:
     """It enters the log only once the pipeline has taken it with all the other corrections."""
-    rows = imported_rows(work.folder, work.folder.inside(path), f"imported-{work.number}", name)
+    rows, edits = imported(run_pipeline(work), work.folder.inside(path), f"imported-{work.number}", name)
     run_pipeline(work, rows)
-    edits = sum(row.is_edit for row in rows)
+    what = f"with {counted(edits, 'edited row')}" if edits else "which has no edits, to keep its identifiers"
     with work.folder.writing() as db:
-        log.append(
-            db, Correction(summary=f"Took in \u2068{name}\u2069, with {edits:,} edited rows", rows=rows)
-        )
+        log.append(db, Correction(summary=f"Took in \u2068{name}\u2069, {what}", rows=rows))
     refresh(work)
 
 

@@ -1,7 +1,7 @@
 // Selecting words, and what the keys and the buttons do to their names.
 //
 // The page gives `types`; `cards`, each an element with words; `namesOf(card)`, where `start` and `end` count words; and
-// `rename(card, start, end, label, replaced)`, which may take time. It adds undo and tickAndGoOn to ACTIONS.
+// `rename(card, start, end, label, replaced)`, which may take time. It adds undo to ACTIONS, and tickAndGoOn or its own KEYS.Enter.
 let active = 0; // the card
 let anchor = null; // the word at which the selection began, or null if no word is selected
 let cursor = null; // and that to which it reaches

@@ -56,11 +56,48 @@ async function confirmName() {
   if (name && (await rename(active, name.start, name.end, name.label))) await toDoubtful(false);
 }
 
+async function undo(lines) {
+  const answer = await send(addresses.undo, { line: lines });
+  if (!answer) return;
+  done.set(done.get().filter((line) => line !== answer.undone));
+  undone.set([...undone.get(), answer.undone]);
+  if (answer.undone === tick?.line) byId("ticked").hidden = true;
+  await showAnew();
+}
+
+async function redo() {
+  const lines = undone.get();
+  if (!lines.length) return app.say("There is nothing to redo in this tab.");
+  undone.set(lines.slice(0, -1));
+  if (await send(addresses.redo, { line: lines.at(-1) })) await showAnew();
+}
+
+// Checked text teaches the model, so the next page says what was ticked.
+const lastTick = ofTab("tick", null);
+let tick = null;
+
+function showTick() {
+  tick = lastTick.get();
+  lastTick.set(null);
+  if (!tick) return;
+  byId("ticked").firstElementChild.textContent = `Part ${tick.part} is ticked as checked, so the model can be taught with it.`;
+  byId("ticked").hidden = false;
+  bringIntoView(byId("ticked"));
+}
+
+async function tickAndGoOn() {
+  const answer = await send(`${addresses.part}/check`);
+  if (!answer) return;
+  if (answer.line) lastTick.set({ line: answer.line, part: addresses.part.match(/\d+$/)[0] });
+  if (byId("next")) await leave(byId("next").href);
+  else showTick();
+}
+
 Object.assign(ACTIONS, {
   confirm: onSelection(confirmName),
   nextDoubtful: () => toDoubtful(false),
-  undo: async () => (await send(addresses.undo)) && showAnew(),
-  tickAndGoOn: async () => (await send(`${addresses.part}/check`)) && leave(byId("next")?.href),
+  undo: (event) => (event?.shiftKey ? redo() : undo(done.get())),
+  help: () => byId("keys").showModal(),
   open: () => selectedName() && leave(`${addresses.part.replace(/\d+$/, "")}name/${selectedName().mark.id.slice(1)}`),
 });
 
@@ -69,12 +106,24 @@ Object.assign(KEYS, {
   KeyN: ACTIONS.nextDoubtful,
   KeyP: () => toDoubtful(true),
   KeyL: () => byId("all").click(),
+  KeyZ: ACTIONS.undo,
   KeyI: ACTIONS.open,
+  Enter: ACTIONS.open,
   KeyT: () => document.querySelector(".tabs a").focus(),
   BracketLeft: () => leave(byId("previous")?.href),
   BracketRight: () => leave(byId("next")?.href),
   Escape: () => select(active),
 });
+
+document.addEventListener("keydown", (event) => {
+  if (isTyping(event) || event.repeat) return;
+  const isTick = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+  if (!isTick && !["?", "؟"].includes(event.key)) return;
+  event.preventDefault();
+  inTurn(isTick ? tickAndGoOn : ACTIONS.help);
+});
+byId("keys").addEventListener("keydown", (event) => event.stopPropagation()); // no key corrects the text behind it
+byId("ticked").lastElementChild.addEventListener("click", () => inTurn(() => undo([tick.line])));
 
 byId("checked").addEventListener("click", (event) => {
   const fields = event.target.checked ? {} : { no: "" };
@@ -96,5 +145,7 @@ document.addEventListener("outdated", (event) => {
 });
 addEventListener("hashchange", () => followAddress());
 new ResizeObserver(() => document.documentElement.style.setProperty("--footer", `${footer.offsetHeight}px`)).observe(footer);
+addEventListener("pageshow", () => app.post(`${addresses.part}/bookmark`).catch(() => null));
+showTick();
 followAddress();
 drawMap();

@@ -3,6 +3,16 @@ const addresses = byId("reader").dataset;
 const types = JSON.parse(addresses.types);
 let cards = [];
 
+// A value that belongs to this tab, and lasts from page to page.
+function ofTab(name, fallback) {
+  const key = `${app.root} ${name}`;
+  return { get: () => JSON.parse(sessionStorage.getItem(key)) ?? fallback, set: (value) => sessionStorage.setItem(key, JSON.stringify(value)) };
+}
+
+// The log's lines for the corrections that were made here, and for those of them that were undone.
+const [done, undone] = [ofTab("done", []), ofTab("undone", [])];
+const MOST_UNDOS = 1000;
+
 function findCards() {
   cards = [...byId("text").children].filter((block) => block.querySelector(".word"));
   for (const card of cards) card.tabIndex = -1;
@@ -33,9 +43,10 @@ function show(state) {
 // The app's answer, or null once the user has been told why there is none.
 async function send(address, fields = {}) {
   const form = new FormData();
-  for (const [name, value] of Object.entries(fields)) form.append(name, value);
+  for (const [name, values] of Object.entries(fields)) for (const value of [values].flat()) form.append(name, value);
   const answer = await app.post(address, form).catch((error) => (app.complain(error), null));
   if (answer?.summary) app.say(answer.summary);
+  if (answer?.line) done.set([...done.get(), answer.line].slice(-MOST_UNDOS));
   if (answer?.text) show(answer);
   freshness.askSoon();
   return answer;

@@ -65,7 +65,7 @@ def save(make: Callable[[sqlite3.Connection], Correction]) -> Correction:
     with folder().writing() as db:
         current.catch_up(db)
         correction = make(db)
-        log.append(db, correction)
+        correction.line = log.append(db, correction)
     catch_up()
     return correction
 

@@ -11,6 +11,7 @@ from dem.app import jobs
 from dem.app.books import work
 from dem.app.books.entry_edits import EntryEditor
 from dem.app.books.log import Correction, Record
+from dem.app.books.name_rows import is_apart
 from dem.app.books.snapshot import text_of
 from dem.app.books.views.common import HALF, NUMBER, blueprint, found, number, page, save, shown
 from dem.app.books.views.lists import index_entry, map_of
@@ -97,6 +98,8 @@ def entry(book: int, start: int) -> str:
     years = current.one(
         "SELECT min(year) AS first, max(year) AS last FROM mentions WHERE entry = ?", own["key"]
     )
+    with folder().reading() as db:
+        other_names = EntryEditor(db, current, own).other_names()
     return page(
         "entry.html",
         **about(own),
@@ -106,6 +109,8 @@ def entry(book: int, start: int) -> str:
         a_page=_A_PAGE,
         proposed=proposed,
         years=years,
+        other_names=other_names,
+        is_apart=is_apart(own),
         is_place=is_place(own["label"]),
         candidates={one.partition(" (")[0]: described(one) for one in json.loads(own["candidates"])},
         map=_map_around(own) if is_place(own["label"]) else None,
@@ -135,9 +140,14 @@ def edit_entry(book: int, start: int) -> dict[str, Any] | Response:
         _save(own, lambda editor: editor.retype(form["label"] or None))
         if not form["label"]:
             return redirect(url_for(".history"))
-    elif action == "split":
+    elif action == "take_out":
+        _save(own, lambda editor: editor.take_out(form["name"]))
+    elif action in ("split", "set_apart"):
         ticked = _ticked(own)
-        _save(own, lambda editor: editor.give(ticked, None))
+        if action == "split":
+            _save(own, lambda editor: editor.give(ticked, None))
+        else:
+            _save(own, lambda editor: editor.set_apart(ticked, form["name"]))
         return redirect(url_for(".entry", book=ticked[0]["book"], start=ticked[0]["start"]))
     else:
         raise DemError("There is no such correction.")

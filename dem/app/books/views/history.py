@@ -22,17 +22,26 @@ _A_PAGE = 50
 def history() -> str:
     with folder().reading() as db:
         lines = log.history(db, number("from"), _A_PAGE)
-        total = db.execute("SELECT count(*) FROM corrections WHERE undoes IS NULL").fetchone()[0]
+        total = log.history_length(db)
     notes = shown().fact("notes")
     return page("history.html", lines=lines, total=total, skipped=number("from"), a_page=_A_PAGE, notes=notes)
 
 
 @blueprint.post("/undo")
-def undo() -> dict[str, str]:
+def undo() -> dict[str, str | int]:
+    """The reader sends the lines of all its tab's corrections."""
     with folder().writing() as db:
-        summary = log.undo(db, number("line") or None)
+        line, summary = log.undo(db, request.form.getlist("line", type=int))
     catch_up()
-    return {"summary": summary}
+    return {"summary": summary, "undone": line}
+
+
+@blueprint.post("/redo")
+def redo() -> dict[str, str | int]:
+    with folder().writing() as db:
+        line, summary = log.redo(db, number("line"))
+    catch_up()
+    return {"summary": summary, "line": line}
 
 
 @blueprint.post("/import")

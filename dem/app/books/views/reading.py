@@ -3,22 +3,27 @@
 import sqlite3
 from typing import Any
 
+import regex
 from flask import abort, redirect, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
-from dem.app.books import log
+from dem.app.books import library, log
 from dem.app.books.log import Correction, Record
-from dem.app.books.mention_edits import MentionEditor, quoted
+from dem.app.books.mention_edits import MentionEditor
+from dem.app.books.pieces import line_at
+from dem.app.books.snapshot import text_of
 from dem.app.books.views.common import NUMBER, blueprint, found, number, page, save, shown, version
 from dem.app.books.views.entries import about
 from dem.app.books.views.lists import map_of
+from dem.app.books.wording import quoted
 from dem.app.web import folder
 from dem.books.pages.blocks import Block, block_of
 from dem.books.pages.rendering import DOUBTFUL, parts
 from dem.books.writers.marks import Cutter
 from dem.corpora.arabic.spelling import normalise
 from dem.corpora.errors import DemError
+from dem.corpora.passages import Passage
 from dem.corpora.tokenize import locate_tokens
 
 _BOOK = f"/<{NUMBER}:book>"
@@ -28,13 +33,22 @@ _NEAR_HEADINGS = 6  # on each side
 
 @blueprint.get(f"{_BOOK}/")
 def go(book: int) -> Response:
-    """To the part that has an offset or a printed page."""
-    position = number("at")
-    if label := request.args.get("page", "").strip():
-        position = _start_of_page(book, label)
+    """To a part, a printed page, a line or an offset, or else to the part that was last read."""
+    asked, parts_in_book = request.args, found(shown().books().get(book))["parts"]
+    if "part" in asked:
+        return redirect(url_for(".read", book=book, part=max(1, min(number("part"), parts_in_book))))
+    if "page" in asked:
+        position = _start_of_page(book, asked["page"])
+    elif "line" in asked:
+        position = _start_of_line(book, number("line"))
+    elif "at" in asked:
+        position = number("at")
+    else:
+        with folder().reading() as db:
+            position = library.bookmark(db, book)
     first = shown().one("SELECT * FROM pieces WHERE book = ? LIMIT 1", book)
     piece = shown().piece_at(book, position) or found(first)
-    anchor = f"at{position}" if position else None
+    anchor = f"at{position}" if position and asked else None
     return redirect(url_for(".read", book=book, part=piece["part"], _anchor=anchor))
 
 
@@ -47,6 +61,39 @@ def _start_of_page(book: int, label: str) -> int:
     if not meant:
         raise DemError(f"This book has no page {label}. Write a page as 20, or with its volume as 1/20.")
     return meant[0]["start"]
+
+
+def _start_of_line(book: int, line: int) -> int:
+    query = "SELECT * FROM pieces WHERE book = ? AND json_extract(passage, '$.line') <= ? ORDER BY start"
+    pieces = shown().all(f"{query} DESC LIMIT 1", book, line)
+    if not pieces:
+        return 0
+    passage = text_of(pieces[0])
+    if passage.line == line:  # which may have been cut into several pieces
+        return shown().all(f"{query.replace('<=', '=')} LIMIT 1", book, line)[0]["start"]
+    return pieces[0]["start"] + max(
+        (at for at, own in _line_starts(passage).items() if own <= line), default=0
+    )
+
+
+def _line_starts(passage: Passage) -> dict[int, int]:
+    """The line of the file, by the position of its first word."""
+    starts: dict[int, int] = {}
+    for opening in regex.finditer(r"(?:^|[\r\n])\s*(?=\S)", passage.prose):
+        starts.setdefault(line_at(passage, opening.end()), opening.end())
+    return {position: line for line, position in starts.items()}
+
+
+def _has_pages(book: int) -> bool:
+    return bool(shown().one("SELECT 1 FROM pages WHERE book = ?", book))
+
+
+@blueprint.post(f"{_PART}/bookmark")
+def bookmark(book: int, part: int) -> dict[str, str]:
+    start = _pieces(book, part)[0]["start"]
+    with folder().writing() as db:
+        library.set_bookmark(db, book, start)
+    return {}
 
 
 @blueprint.get(_PART)
@@ -63,7 +110,7 @@ def read(book: int, part: int) -> str:
         state=_state(book, part),
         types=current.fact("types"),
         headings=[*reversed(before), *after],
-        has_pages=bool(current.one("SELECT 1 FROM pages WHERE book = ?", book)),
+        has_pages=_has_pages(book),
     )
 
 
@@ -87,11 +134,15 @@ def state(book: int, part: int) -> dict[str, Any]:
 def _state(book: int, part: int) -> dict[str, Any]:
     current, cutter, pieces = shown(), Cutter(), _pieces(book, part)
     macros, blocks = parts(tuple(current.fact("types"))), []
+    has_pages = _has_pages(book)
     for piece in pieces:
         passage = current.passage(piece)
         block = block_of(passage, cutter.pieces(passage))
         first = piece["start"] + len(passage.prose) - len(passage.prose.lstrip())
-        blocks.append(macros.block(_with_words(block, first), lambda entity: entity.id))
+        lines = {} if has_pages else {piece["start"] + at: line for at, line in _line_starts(passage).items()}
+        if lines and not block.keeps_lines:  # its lines run on, so their numbers would pile up
+            lines = {first: lines[first]}
+        blocks.append(macros.block(_with_words(block, first, lines), lambda entity: entity.id))
     with folder().reading() as db:
         is_checked = _check_of(db, book, pieces[0]["start"]) is not None
     return {
@@ -102,14 +153,21 @@ def _state(book: int, part: int) -> dict[str, Any]:
     }
 
 
-def _with_words(block: Block, position: int) -> Block:
+def _with_words(block: Block, position: int, lines: dict[int, int]) -> Block:
     """Each word in an element with its offsets. `position` is that of the block's first."""
-    word, pieces = Markup('{}<span class="word" data-start="{}" data-end="{}">{}</span>'), []
+    word, pieces = Markup('{}<span class="word" data-start="{}" data-end="{}"{}>{}</span>'), []
+    numbered = {at: Markup(' data-line="{}"').format(line) for at, line in lines.items()}
     for piece in block.pieces:
         tokens, edges = locate_tokens(piece.text)
         starts, ends = edges[::2], edges[1::2]
         words = (
-            word.format(piece.text[done:start], position + start, position + end, token)
+            word.format(
+                piece.text[done:start],
+                position + start,
+                position + end,
+                numbered.get(position + start, ""),
+                token,
+            )
             for token, done, start, end in zip(tokens, [0, *ends], starts, ends, strict=False)
         )
         pieces.append(piece._replace(text=Markup().join([*words, piece.text[ends[-1] if ends else 0 :]])))
@@ -126,7 +184,7 @@ def name(book: int, part: int) -> dict[str, Any]:
     start, end, label = number("start"), number("end"), request.form.get("label") or None
     is_for_all = bool(request.form.get("all"))
     correction = save(lambda db: MentionEditor(db, shown()).correction(book, start, end, label, is_for_all))
-    return _state(book, part) | {"summary": correction.summary}
+    return _state(book, part) | {"summary": correction.summary, "line": correction.line}
 
 
 @blueprint.post(f"{_PART}/check")
@@ -134,14 +192,17 @@ def check(book: int, part: int) -> dict[str, Any]:
     """Or, with `no`, take that back."""
     pieces, title = _pieces(book, part), shown().books()[book]["title"]
     start, end = pieces[0]["start"], pieces[-1]["end"]
+    saved = {}
     with folder().writing() as db:
         line = _check_of(db, book, start)
         if line and "no" in request.form:
-            log.undo(db, line)
+            log.undo(db, [line])
         elif not line and "no" not in request.form:
             summary = f"Checked part {part} of {quoted(title)}"
-            log.append(db, Correction(summary=summary, book=book, start=start, checked_to=end))
-    return _state(book, part)
+            saved["line"] = log.append(
+                db, Correction(summary=summary, book=book, start=start, checked_to=end)
+            )
+    return _state(book, part) | saved
 
 
 @blueprint.get("/doubtful")
