@@ -184,7 +184,7 @@ def _identities_apart(rows: Sequence[LocalRow]) -> dict[LocalRow, Identity]:
     for row in rows:
         if row.apart:
             alike[row.label, row.apart].append(row)
-    identities = {}
+    identities: dict[LocalRow, Identity] = {}
     for (_, identity), own in alike.items():
         where = mentions_cell(extent for row in own for extent in row.extents)
         identities |= dict.fromkeys(own, identity._replace(where=where))
