@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dem.books.sources.book_names import title_of
 from dem.books.sources.references import PageReference
 from dem.corpora.arabic.clitics import is_inside_a_name
 from dem.corpora.notes import mask_notes
@@ -57,7 +57,7 @@ def most_informative(sentences: Sequence[Sequence[str]], doubt: NDArray) -> Iter
 
 class Suggestion(NamedTuple):
     sentence: Passage  # without markup, and with the model's entities
-    book: str
+    book: str  # its title or its file's whole name, which is part of the key to work kept in a browser
     page: str  # or its line, in words
     before: str
     after: str
@@ -78,7 +78,7 @@ class _Candidate:
         after = f"{passage.prose[end:]} {self._prose_of(following)}".split(maxsplit=_CONTEXT)[:_CONTEXT]
         return Suggestion(
             sentence=sentence,
-            book=title_of(passage),
+            book=passage.title or PurePath(passage.source).name,
             page=place.cited(),
             before=" ".join(before),
             after=" ".join(after),

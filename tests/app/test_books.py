@@ -22,6 +22,7 @@ CHRONICLE = [
     "وفي سنة ثلاث وثمانين وخمسمائة خرج صلاح الدين من حلب إلى بغداد، ونزل على الزيتونة الكبرى يومين.",
     "ثم رجع إلى حلب، ومر بالزيتونة الكبرى. وكتب <b>x</b> إلى مكة.",
 ]
+ZUHRIS = "SELECT key FROM entries WHERE name LIKE '%الزهري'"
 WORD_FILE = word_document(
     "".join(f"<w:p><w:r><w:t>{html.escape(one)}</w:t></w:r></w:p>" for one in CHRONICLE)
 )
@@ -91,9 +92,12 @@ def test_from_a_word_file_to_a_corrected_index_and_map(app, page):
         page.set_input_files("input[name=files]", listed)
 
     drop(**{"old.txt": "قال زيد".encode("cp1256")})
-    assert "Choose its encoding" in page.get_by_role("alert").inner_text()
-    drop(**{"تاريخ حلب.docx": WORD_FILE, "empty.txt": b" ", "sample.mARkdown": SAMPLE.read_bytes()})
-    assert "empty.txt holds no text" in page.locator(".job[data-state=failed]").inner_text()
+    assert "cp1256 (under “Encoding of plain text”)" in page.get_by_role("alert").inner_text()
+    bad = {"scan.pdf": b"%PDF-", "empty.txt": b" "}
+    drop(**bad, **{"تاريخ حلب.docx": WORD_FILE, "sample.mARkdown": SAMPLE.read_bytes()})
+    refused, shelf = page.locator(".refused").inner_text(), page.locator(".shelf").inner_text()
+    assert "scan.pdf\u2069 is a PDF" in refused and "empty.txt\u2069 holds no text" in refused
+    assert "docx" not in shelf and "no page numbers, so its names are cited by paragraph" in shelf
     page.get_by_role("link", name="Read").first.click()
     assert "<b>x</b>" in page.locator("#text").inner_text()
 
@@ -122,10 +126,18 @@ def test_from_a_word_file_to_a_corrected_index_and_map(app, page):
     assert marks(page)[-1] == ["مكة", "Place"]
     page.get_by_role("link", name="Index").click()
     page.get_by_label("Search the index").fill("Halab")
+    assert page.get_by_label("Order").input_value() == "match"
+    assert "تاريخ حلب\u200e (1): paragraph 2" in page.locator(".entry:only-child").inner_text()
     page.locator(".entry:only-child b", has_text="حلب").click()
     page.get_by_label("Latitude").fill("٣٥٫٥")
     submit(page, "Move it here")
     page.get_by_role("link", name="Map", exact=True).click()
+    page.get_by_label("Book", exact=True).select_option("تاريخ حلب")
+    assert page.locator(".map output").inner_text() == "All years: 3 places"
+    page.get_by_label("To the year").fill("500")
+    assert "0 places are not on the map" in page.locator("figcaption").inner_text()
+    page.get_by_label("To the year").fill("583")
+    assert page.locator(".map output").inner_text() == "AH 583–583: 3 places"
     page.locator("svg a", has_text="حلب ×1").press("Enter")
     assert page.get_by_label("Latitude").input_value() == "35.5"
 
@@ -159,7 +171,9 @@ def test_people_and_biographies_are_corrected_at_once_and_the_pipeline_agrees(ap
     year_of_malik = "SELECT died FROM biographies ORDER BY book, start LIMIT 1"
     assert rows(app, year_of_malik) == [(180,)]
 
-    page.goto(f"{app.address}books/biographies?words=قرطبه&sort=-born")
+    assert "seen" in app.post("books/index/entries", {"key": [key for (key,) in rows(app, ZUHRIS)]})["html"]
+
+    page.goto(f"{app.address}books/biographies?words=Qurtuba&sort=-born")
     page.locator("tbody a").first.click()
     assert "بقي" in page.locator("h1").inner_text()
     page.get_by_label("Born").fill("about 200")

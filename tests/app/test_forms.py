@@ -1,11 +1,13 @@
 """What the forms keep and refuse, without a browser or a job."""
 
 import io
+import shutil
 
 import pytest
 from werkzeug.datastructures import MultiDict
 
 from dem.app import jobs
+from dem.app.books.views.downloads import file_name
 from dem.app.experiments import choices, corpora
 from dem.app.experiments.run_form import keywords_of
 from dem.app.folder import open_folder
@@ -13,6 +15,8 @@ from dem.app.halves import HALVES
 from dem.app.models import list_models
 from dem.app.site import make_site
 from dem.corpora.errors import DemError
+from dem.training.options import Options
+from tests.support.processes import ROOT
 
 RUN = {"train": "sample:train", "test": "sample:test", "learner": "pattern"}
 
@@ -76,3 +80,18 @@ def test_pages_name_fields_and_models_in_words_and_explain_settings(client, fold
     owners = [("learner", one.name) for one in offered["learner"] if one.is_main]
     for kind, name in [*owners, *(("ensemble", one.name) for one in offered["ensemble"])]:
         assert all(setting.hint for setting in choices.settings_of(kind, name).values()), name
+
+
+def test_the_model_of_a_run_with_spaces_in_its_name_can_be_a_member(folder, monkeypatch):
+    shutil.copytree(ROOT / "tests/stored/format-3", folder.root / "runs/My run (2)")
+    monkeypatch.chdir(folder.root)
+    keywords = keywords_of(folder, MultiDict(RUN | {"tagger": "runs/My run (2)/model.dem"}))
+    assert list(Options(learners=keywords["learners"]).members()) == ["pattern", "My-run--2"]
+
+
+def test_a_download_names_its_format_where_the_suffix_does_not():
+    assert [file_name("books", kind, 2) for kind in ("tei", "markdown")] == [
+        "books-tei.zip",
+        "books-markdown.zip",
+    ]
+    assert [file_name("labels", kind, 1) for kind in ("hf", "conll")] == ["labels-hf.jsonl", "labels.conll"]

@@ -251,7 +251,7 @@ def test_books_with_one_file_name_stay_two(tag, inputs):
     }
     assert [record["source"] for record in records(tag(*inputs).stdout)] == ["a/book.txt", "b/book.txt"]
     page = tag(*inputs, "--to", "html").stdout
-    assert page.count("<h1") == 2 and "a/book.txt</cite> ×2" in page and "b/book.txt</cite> ×1" in page
+    assert page.count("<h1") == 2 and "a/book</cite>&lrm; (2)" in page and "b/book</cite>&lrm; (1)" in page
     tag(*inputs, "--out", "out/")
     assert sorted(file.as_posix() for file in Path("out").rglob("*.jsonl")) == [
         "out/a/book.txt.jsonl",

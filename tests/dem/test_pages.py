@@ -117,6 +117,8 @@ FOUND_BY = {
     "يحيى بن عيسى": ["Yahya", "ʿĪsā"],
     "صنعاء": ["Sanaa", "Ṣanʿāʾ"],
     "Saint-Étienne": ["etienne", "saint eti"],
+    "القاهرة": ["Cairo", "al-Qahira"],
+    "عروة بن الزبير": ["Urwa"],
     None: ["Damascus", "دمشق", "(((ظ", "constructor"],
 }
 
@@ -132,7 +134,9 @@ def test_search_finds_each_name_and_no_other_by_any_spelling_or_transliteration(
         }""",
         [list(filter(None, FOUND_BY)), list(expected), SAME_WORDS],
     )
+    ranks = page.evaluate("nameSearch([['ابن بغداد'], ['البغداديون'], ['بغدادي'], ['بغداد']], {})('بغداد')")
     page.close()
+    assert ranks[3] < ranks[0] < ranks[2] < ranks[1]
     assert dict(zip(expected, found, strict=True)) == expected
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from itertools import chain, count
 from typing import Any
 
 from dem.app.books import library
@@ -22,7 +23,8 @@ from dem.books.pages.blocks import contents_line
 from dem.books.sources.book_names import title_of
 from dem.books.sources.references import page_label
 from dem.corpora.arabic.headings import name_key, spelling_of
-from dem.corpora.arabic.spelling import is_arabic, normalise
+from dem.corpora.arabic.spelling import is_arabic
+from dem.corpora.detection import DOCUMENTS
 from dem.corpora.direction import direction_of
 from dem.corpora.files import atomic
 
@@ -105,13 +107,21 @@ def _add_text(snapshot: Snapshot, book: Book, number: int) -> None:
     record = {
         "id": number,
         "name": book.file.name,
-        "title": title_of(pieces[0].passage),
+        "title": _free_title(title_of(pieces[0].passage), snapshot),
         "words": sum(len(piece.passage.prose.split()) for piece in pieces),
         "parts": pieces[-1].part,
         "direction": direction_of(opening),
         "is_arabic": direction_of(opening) == "rtl" and is_arabic(opening),
+        "unit": "paragraph" if book.file.kind in DOCUMENTS else "line",
     }
     snapshot.insert("books", [record])
+
+
+def _free_title(title: str, snapshot: Snapshot) -> str:
+    """Two volumes or editions may have one title."""
+    taken = {book["title"] for book in snapshot.books().values()}
+    numbered = (f"{title} ({number})" for number in count(2))
+    return next(one for one in chain([title], numbered) if one not in taken)
 
 
 def _mentions(book: Book, number: int, keys: Iterator[str]) -> Iterator[Record]:
@@ -178,7 +188,4 @@ def _biographies(
 
 
 def biography_fields(cells: Cells) -> Record:
-    """`words` are what the filter searches."""
-    searched = ("name", "kunya", "laqab", "nisbas", "known_as", "origin", "lived", "travelled", "died_in")
-    words = " ".join(cells[column] for column in (*searched, "teachers", "students"))
-    return {"name": cells["name"], "words": normalise(words), "cells": json.dumps(cells, ensure_ascii=False)}
+    return {"name": cells["name"], "cells": json.dumps(cells, ensure_ascii=False)}

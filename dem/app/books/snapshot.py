@@ -16,11 +16,12 @@ from dem.app.books.log import Effect, Record
 from dem.app.folder import Folder
 from dem.corpora.passages import Passage
 
-_FORMAT = 1
+_FORMAT = 2
 # Offsets count through a book, as those of a mention's id do. A part is what the reader shows at once.
+# A book's unit is what its `line` counts.
 SCHEMA = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE books (id INTEGER PRIMARY KEY, name, title, words, parts, direction, is_arabic);
+CREATE TABLE books (id INTEGER PRIMARY KEY, name, title, words, parts, direction, is_arabic, unit);
 CREATE TABLE pieces (book, start, end, part, heading, level, passage, PRIMARY KEY (book, start));
 CREATE INDEX parts ON pieces (book, part);
 CREATE INDEX headings ON pieces (book, start, part, level, heading) WHERE heading IS NOT NULL;
@@ -34,13 +35,14 @@ CREATE TABLE entries (
     key TEXT PRIMARY KEY, label, name, sorted_as, count, spellings, person, born, died,
     id, latitude, longitude, located_by, candidates, cells
 );
+CREATE INDEX by_name ON entries (name);
 CREATE INDEX by_heading ON mentions (heading);
 CREATE TABLE proposals (one, other, evidence, PRIMARY KEY (one, other));
 CREATE INDEX to_others ON proposals (other);
 CREATE TABLE links (teacher, student, cue, book, start);
 CREATE INDEX of_teachers ON links (teacher);
 CREATE INDEX of_students ON links (student);
-CREATE TABLE biographies (book, start, end, entry, name, born, died, words, cells, PRIMARY KEY (book, start));
+CREATE TABLE biographies (book, start, end, entry, name, born, died, cells, PRIMARY KEY (book, start));
 CREATE INDEX of_people ON biographies (entry);
 """
 _KEYS = {  # of the tables that corrections change

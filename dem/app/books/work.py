@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -19,6 +18,7 @@ from dem.app.folder import Folder
 from dem.app.models import checked_model
 from dem.app.worker import Work
 from dem.books.gazetteers import thurayya
+from dem.books.sources.book_names import without_extension
 from dem.books.sources.files import BookFile, find_sources, reading_notes
 from dem.books.tagging import tagged_passages
 from dem.books.writers.output import Output
@@ -40,8 +40,11 @@ def refresh(work: Work, inputs: str = "") -> None:
         write_snapshot(work, run_pipeline(work))
 
 
-def add_books(work: Work, files: Sequence[Sequence[str]], encoding: str) -> None:
-    """Each of `files` is a path and a name. A bad one doesn't keep the others out."""
+def add_books(work: Work, files: Sequence[Sequence[str]], encoding: str, refused: Sequence[str]) -> list[str]:
+    """Each of `files` is a path and a name. A bad one doesn't keep the others out.
+
+    Returns why each bad one was left out, after the messages of those that were `refused` at once.
+    """
     with work.folder.reading() as db:
         model_name = library.setting(db, "model")
     model, faults = load(checked_model(work.folder, model_name)), []
@@ -51,16 +54,17 @@ def add_books(work: Work, files: Sequence[Sequence[str]], encoding: str) -> None
         except DemError as error:
             faults.append(in_the_users_words(error, work.folder.root / path, name))
             shutil.rmtree(work.folder.inside(path).parent)
+    if len(faults) == len(files):
+        raise DemError("\n".join([*refused, *faults]))
     _download_places(work)
     refresh(work)
-    if faults:
-        raise DemError("\n".join(faults))
+    return [*refused, *faults]
 
 
 def in_the_users_words(error: DemError, path: Path, name: str) -> str:
-    """With an upload under its own name, and the form's field in place of a keyword."""
-    message = str(error).replace(str(path), f"\u2068{name}\u2069")
-    return re.sub(r"Name its encoding.*", "Choose its encoding below, and add it again.", message)
+    """With an upload under its own name, which reads from the left so that its extension comes last."""
+    message, shown = str(error).replace(str(path), name), f"\u2066{name}\u2069"
+    return message.replace(name, shown, 1) if name in message else f"{shown}: {message}"
 
 
 def _add_book(work: Work, path: Path, name: str, encoding: str, model: Model, model_name: str) -> None:
@@ -99,7 +103,7 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 def _tagged(work: Work, model: Model, file: BookFile) -> list[Passage]:
     def progress(stage: str, done: int, total: int) -> None:
-        work.progress(f"Finding the names in \u2068{file.name}\u2069, in kB", done, total)
+        work.progress(f"Finding the names in \u2068{without_extension(file.name)}\u2069, in kB", done, total)
 
     with closing(tagged_passages(model, [file], Workers(None), "auto", progress)) as tagged:
         return [passage for _, passage in tagged]
@@ -186,7 +190,7 @@ def import_table(work: Work, path: str, name: str) -> None:
     run_pipeline(work, rows)
     what = f"with {counted(edits, 'edited row')}" if edits else "which has no edits, to keep its identifiers"
     with work.folder.writing() as db:
-        log.append(db, Correction(summary=f"Took in \u2068{name}\u2069, {what}", rows=rows))
+        log.append(db, Correction(summary=f"Took in \u2066{name}\u2069, {what}", rows=rows))
     refresh(work)
 
 

@@ -108,7 +108,7 @@ def show() -> str:
 def report() -> Any:
     """With a link back to the run, which the file itself can't have."""
     page = _file_of_run("report.html").read_bytes()
-    back = Markup('<nav><a href="{}">← Back to the run</a><b>dem</b>')
+    back = Markup('<nav><a href="{}" style="margin-right: .75rem">← Back to the run</a><b>dem</b>')
     link = back.format(url_for(".show", run=request.args["run"]))
     return sandboxed(page.replace(_REPORTS_LOGO, link.encode(), 1))
 

@@ -1,9 +1,11 @@
-// The map: moving about it, its labels, choosing a dot, and its years.
+// The map: moving about it, its labels, choosing a dot, and choosing a book and years.
 // A click on no dot sends a "point" event, with the latitude and longitude there.
 function placeMap(figure) {
   const NEAR = 12; // pixels from a dot's middle within which a click may mean it
   const TOO_CLOSE = 4; // pixels between dots that a hand can't tell apart
   const MOST_LABELS = 90;
+  const ALWAYS_LABELLED = 5;
+  const LEAST_WIDTH = 5; // of a dot, in pixels
   const CLOSEST = 8; // the view's least width, in the map's units
   const AROUND_A_PLACE = 400;
   const part = (name) => figure.querySelector(`.${name}`);
@@ -12,7 +14,7 @@ function placeMap(figure) {
   const view = svg.viewBox.baseVal;
   const whole = { x: view.x, y: view.y, width: view.width, height: view.height };
   const dots = [...svg.querySelectorAll("a")].map((link) => ({ link, ...JSON.parse(link.dataset.dot) }));
-  let shown = dots; // those of the chosen years, the commonest first
+  let shown = dots; // those of the chosen book and years, the commonest first
   let pointed = null;
   let isDrawn = true;
 
@@ -31,7 +33,8 @@ function placeMap(figure) {
   const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   const around = (x, y, across, down = across) => ({ left: x - across, right: x + across, top: y - down, bottom: y + down });
 
-  // A label takes the first free side of its dot. It covers no other label, and no dot that is labelled.
+  // A label takes the first free side of its dot. It covers no other label and no dot.
+  // Only the first few may cover dots that have no label, as few as they can, and these get a backing.
   function drawLabels() {
     isDrawn = true;
     const box = svg.getBoundingClientRect();
@@ -42,18 +45,27 @@ function placeMap(figure) {
     const inView = dotsInView().sort((one, other) => (other.dot === chosen) - (one.dot === chosen));
     const taken = [part("zoom").getBoundingClientRect()];
     const fits = (place) => box.left < place.left && place.right < box.right && box.top < place.top && place.bottom < box.bottom;
+    const discs = inView.map(({ dot, x, y }) => around(x, y, dot.width / 2));
     labels.replaceChildren();
-    for (const { dot, x, y } of inView) {
+    for (const [number, { dot, x, y }] of inView.entries()) {
       if (labels.childElementCount === MOST_LABELS) break;
-      const own = around(x, y, dot.width / 2);
       const [across, down] = [ruler.measureText(dot.name).width / 2 + 2, parseFloat(fontSize) * 0.65];
       const [aside, above] = [across + dot.width / 2 + 1, down + dot.width / 2 + 1];
-      const sides = [[x + aside, y], [x - aside, y], [x, y - above], [x, y + above]];
+      const steps = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.9, -0.8], [-0.9, -0.8], [0.9, 0.8], [-0.9, 0.8]];
       const isFree = (place) => fits(place) && !taken.some((other) => meet(place, other));
-      const side = isFree(around(x, y, 1)) && sides.map((middle) => around(...middle, across, down)).find(isFree);
-      if (!side) continue;
-      taken.push(own, side);
-      const label = labels.appendChild(element("bdi", { dot, className: dot === chosen ? "current" : "" }, dot.name));
+      const isFirst = number < ALWAYS_LABELLED;
+      if (!isFirst && !isFree(around(x, y, 1))) continue;
+      const sides = steps.map(([right, below]) => around(x + right * aside, y + below * above, across, down)).filter(isFree);
+      const reach = around(x, y, aside + across, above + down);
+      const near = discs.filter((disc, other) => other !== number && meet(disc, reach));
+      const covered = sides.map((place) => near.filter((disc) => meet(disc, place)).length);
+      const fewest = Math.min(...covered);
+      if (!sides.length || (fewest && !isFirst)) continue;
+      const side = sides[covered.indexOf(fewest)];
+      taken.push(discs[number], side);
+      const label = labels.appendChild(element("bdi", { dot }, dot.name));
+      label.classList.toggle("current", dot === chosen);
+      label.classList.toggle("backed", fewest > 0);
       Object.assign(label.style, { left: `${side.left - box.left + 2}px`, top: `${side.top - box.top}px` });
     }
   }
@@ -115,7 +127,7 @@ function placeMap(figure) {
     pointed = dot;
     dot?.link.classList.add("pointed");
     frame.classList.toggle("pointing", Boolean(dot));
-    const facts = dot && ` ${counted(dot.inYears ?? dot.count, "mention")}${others ? `, and ${counted(others, "other place")}` : ""}`;
+    const facts = dot && ` ${counted(dot.count, "mention")}${others ? `, and ${counted(others, "other place")}` : ""}`;
     part("tip").replaceChildren(...(dot ? [element("bdi", {}, dot.name), facts] : []));
   }
 
@@ -190,20 +202,74 @@ function placeMap(figure) {
 
   part("zoom").addEventListener("click", ({ target }) => ACTIONS[target.dataset.zoom]?.());
 
-  part("years")?.addEventListener("input", ({ target }) => {
-    const [from, to] = part("years").querySelectorAll("input");
-    if (Number(from.value) > Number(to.value)) (target === from ? to : from).value = target.value;
-    const isAll = from.value === from.min && to.value === to.max;
-    for (const dot of dots) {
-      const within = dot.years.filter(([year]) => from.value <= year && year <= to.value);
-      dot.inYears = isAll ? dot.count : within.reduce((total, [, count]) => total + count, 0);
-      dot.link.classList.toggle("absent", !dot.inYears);
-    }
-    shown = dots.filter((dot) => dot.inYears).sort((one, other) => other.inYears - one.inYears);
-    part("years").querySelector("output").value = isAll ? "All years" : `AH ${from.value}–${to.value}: ${counted(shown.length, "place")}`;
-    redraw();
-  });
+  // A tally has rows of book, year and count. `within` gives the sum of those that are chosen.
+  const lacking = [...figure.querySelectorAll(".lacking a")].map((link) => ({ link, tally: JSON.parse(link.dataset.tally) }));
+  const inFull = new Map(dots.map((dot) => [dot, { count: dot.count, width: dot.width }]));
 
+  function showOnly(within) {
+    for (const place of [...dots, ...lacking]) {
+      place.count = within(place.tally);
+      place.link.classList.toggle("absent", !place.count);
+    }
+    const [located, others] = [dots, lacking].map((places) => places.filter(({ count }) => count).sort((one, other) => other.count - one.count));
+    shown = located;
+    for (const dot of shown) {
+      const { count, width } = inFull.get(dot);
+      dot.width = LEAST_WIDTH + (width - LEAST_WIDTH) * Math.sqrt(dot.count / count);
+      dot.link.lastElementChild.setAttribute("stroke-width", dot.width);
+    }
+    part("located").textContent = counted(shown.length, "located place");
+    for (const { link, count } of others) link.lastElementChild.textContent = `×${count}`;
+    part("lacking")?.append(...others.map(({ link }) => link));
+    figure.querySelector("summary")?.replaceChildren(`${counted(others.length, "place")} ${others.length === 1 ? "is" : "are"} not on the map`);
+    redraw();
+  }
+
+  // The sliders step through the years that the chosen book names, so that empty centuries take no room.
+  function setUpFilter(filter) {
+    const menu = filter.querySelector("select");
+    const [typed, sliders] = ["number", "range"].map((type) => [...filter.querySelectorAll(`[type=${type}]`)]);
+    const isOfBook = ([book]) => !menu?.value || book === Number(menu.value);
+    let years;
+
+    function listYears() {
+      const named = [...dots, ...lacking].flatMap(({ tally }) => tally.filter(isOfBook).map(([, year]) => year));
+      years = [...new Set(named)].filter(Boolean).sort((one, other) => one - other);
+      for (const end of [0, 1]) {
+        sliders[end].parentElement.classList.toggle("absent", !years.length);
+        sliders[end].max = years.length - 1;
+        Object.assign(typed[end], { min: years[0] ?? "", placeholder: years.at(-end) ?? "" });
+        if (!years.length) typed[end].value = "";
+      }
+    }
+
+    function slide(end) {
+      const step = Number(sliders[end].value);
+      typed[end].value = step === end * (years.length - 1) ? "" : years[step];
+      if (Number(sliders[0].value) > Number(sliders[1].value)) typed[0].value = typed[1].value = years[step];
+    }
+
+    function update() {
+      const isAll = typed.every((field) => !field.value);
+      const [from, to] = typed.map((field) => Number(field.value || field.placeholder));
+      sliders[0].value = years.filter((year) => year < from).length;
+      sliders[1].value = years.filter((year) => year <= to).length - 1;
+      [from, to].forEach((year, end) => (sliders[end].ariaValueText = year));
+      const isChosen = (row) => isOfBook(row) && (isAll || (row[1] && from <= row[1] && row[1] <= to));
+      showOnly((tally) => tally.filter(isChosen).reduce((total, [, , count]) => total + count, 0));
+      filter.querySelector("output").value = `${isAll ? "All years" : `AH ${from}–${to}`}: ${counted(shown.length, "place")}`;
+    }
+
+    filter.addEventListener("input", ({ target }) => {
+      if (target === menu) listYears();
+      if (sliders.includes(target)) slide(sliders.indexOf(target));
+      update();
+    });
+    listYears();
+    update();
+  }
+
+  if (part("filter")) setUpFilter(part("filter"));
   figure.classList.add("live");
   new ResizeObserver(redraw).observe(svg);
 

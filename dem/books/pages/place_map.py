@@ -20,7 +20,10 @@ class MapPlace(NamedTuple):
     link: str
     latitude: float | None
     longitude: float | None
-    years: Mapping[int, int] = {}  # its dated mentions, by year
+    tally: Mapping[tuple[int, int], int] = {}  # its mentions by book and year, which is 0 if they have none
+
+    def rows(self) -> list[tuple[int, int, int]]:
+        return [(book, year, count) for (book, year), count in self.tally.items()]
 
 
 class PlaceMap(NamedTuple):
@@ -30,9 +33,12 @@ class PlaceMap(NamedTuple):
     dots: list[tuple[str, dict[str, Any]]]  # each with its link; the large first, so that they hide none
     lacking: list[MapPlace]  # the commonest first
     years: list[int]
+    books: Mapping[int, str]  # their titles
 
 
-def place_map(places: Sequence[MapPlace], margin: float = MARGIN) -> PlaceMap | None:
+def place_map(
+    places: Sequence[MapPlace], margin: float = MARGIN, books: Mapping[int, str] = {}
+) -> PlaceMap | None:
     """An equirectangular projection that is true at the places' middle latitude."""
     places = sorted(places, key=lambda place: -place.mentions)
     located = [place for place in places if place.latitude is not None]
@@ -53,7 +59,8 @@ def place_map(places: Sequence[MapPlace], margin: float = MARGIN) -> PlaceMap | 
             (one.link, _dot(one, x, y, most)) for one, (x, y) in zip(located, points.tolist(), strict=True)
         ],
         lacking=[place for place in places if place.latitude is None],
-        years=sorted({year for place in located for year in place.years}),
+        years=sorted({year for place in places for _, year in place.tally if year}),
+        books=books,
     )
 
 
@@ -65,7 +72,7 @@ def _dot(place: MapPlace, x: float, y: float, most: int) -> dict[str, Any]:
         "x": x,
         "y": y,
         "width": round(5 + 12 * math.sqrt(place.mentions / most), 1),  # in pixels
-        "years": sorted(place.years.items()),
+        "tally": place.rows(),
     }
 
 

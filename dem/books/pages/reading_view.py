@@ -10,7 +10,7 @@ from dem.books.index.entries import Index, IndexEntry, entry_numbers
 from dem.books.pages.blocks import Block, block_of, contents_line
 from dem.books.pages.place_map import MapPlace, PlaceMap, place_map
 from dem.books.pages.rendering import rendered
-from dem.books.sources.book_names import names_for, title_of
+from dem.books.sources.book_names import as_titles, names_for, title_of, without_extension
 from dem.books.writers.marks import Cutter, Piece
 from dem.corpora.grouping import grouped
 from dem.corpora.meanings import is_place
@@ -31,20 +31,28 @@ class _Body:
         self.index = Index()
         self.contents: list[_Heading] = []
         self._titles: set[str] = set()
-        self._years: list[int | None] = []  # of each mention
+        self._settings: list[tuple[str, int]] = []  # the source and year of each mention
 
     def blocks(self, passages: Iterable[Passage], with_text: bool) -> Iterator[Block]:
         for _, own in groupby(passages, key=lambda passage: passage.source):
             cutter = Cutter()
             for number, passage in enumerate(own):
-                self._years += [entity.date.year if entity.date else None for entity in passage.entities]
+                self._settings += [
+                    (passage.source, one.date.year if one.date else 0) for one in passage.entities
+                ]
                 if with_text and not number:
                     yield self._title(passage)
                 if with_text:
                     yield self._block(passage, cutter.pieces(passage))
 
+    def titles(self) -> dict[str, str]:
+        return as_titles(self.index.short_names())
+
     def map(self, entries: Sequence[IndexEntry], with_text: bool) -> PlaceMap | None:
         """A dot leads to the first mention, or else to the entry."""
+        titles = self.titles()
+        numbers = {source: number for number, source in enumerate(titles)}
+        settings = [(numbers[source], year) for source, year in self._settings]
         places = [
             MapPlace(
                 number=number,
@@ -53,17 +61,21 @@ class _Body:
                 link=f"#m{entry.mentions[0]}" if with_text else f"#e{number}",
                 latitude=entry.latitude,
                 longitude=entry.longitude,
-                years=Counter(filter(None, (self._years[mention] for mention in entry.mentions))),
+                tally=Counter(settings[mention] for mention in entry.mentions),
             )
             for number, entry in enumerate(entries)
             if is_place(entry.label) or entry.latitude is not None
         ]
-        return place_map(places)
+        return place_map(places, books=dict(enumerate(titles.values())))
 
     def _title(self, passage: Passage) -> Block:
         """With as much of the book's path as it takes to tell it from an earlier one."""
         names = names_for(passage.source)
-        longer = [f"{passage.title} ({name})" for name in names] if passage.title else names
+        longer = (
+            [f"{passage.title} ({name})" for name in names]
+            if passage.title
+            else [*map(without_extension, names), *names]
+        )
         title = next((one for one in (title_of(passage), *longer) if one not in self._titles), longer[-1])
         self._titles.add(title)
         return Block(tag="h1", pieces=[Piece(text=title)], anchor=self._anchor(0, title))

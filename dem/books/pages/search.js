@@ -14,6 +14,15 @@ const LAST_VOWELS = { a: "[اهي]", e: "[اهي]", i: "ي", o: "وا?", u: "و�
 const LATIN_WORDS = {
   b: "بن", ibn: "بن", bin: "بن", ben: "بن", bt: "بنت", abu: "ابو", abi: "ابو", bani: "بنو", amr: "عمرو", dhi: "ذو",
 };
+// Well-known names whose English form is no transliteration.
+const ENGLISH_NAMES = {
+  acre: "عكا", aleppo: "حلب", alexandria: "الإسكندرية", antioch: "أنطاكية", ascalon: "عسقلان", cairo: "القاهرة",
+  constantinople: "القسطنطينية", cordoba: "قرطبة", cordova: "قرطبة", cyprus: "قبرس", damascus: "دمشق", damietta: "دمياط",
+  edessa: "الرها", egypt: "مصر", euphrates: "الفرات", franks: "الفرنج", gaza: "غزة", granada: "غرناطة", hebron: "الخليل",
+  india: "الهند", jaffa: "يافا", jerusalem: "القدس", jordan: "الأردن", mecca: "مكة", medina: "المدينة", mongols: "المغل",
+  mosul: "الموصل", nile: "النيل", palestine: "فلسطين", saladin: "صلاح الدين", seville: "إشبيلية", sicily: "صقلية",
+  sidon: "صيدا", syria: "الشام", tiberias: "طبرية", tigris: "دجلة", toledo: "طليطلة", tripoli: "طرابلس", tyre: "صور",
+};
 const SOUNDS = /(?<consonant>[tdksgcp]h|dj|[^aeiou'])(?<doubled>\k<consonant>)?|(?<vowel>a[iu]|ee|o[ou]|[aeiou])|'/g;
 
 // Without diacritics, hamza or punctuation, and with one form of the letters that vary.
@@ -72,10 +81,23 @@ function latinPattern(word) {
   return ARTICLE + letters.join(" ?");
 }
 
-// For the whole name, for some of its words in order, and for a part.
+// For the whole name, for some of its words in order, and for a part. The last also captures the rest of the word.
 function patternsOf(words, partBegins) {
   const inOrder = words.join("(?: ?| [^|]*? )");
-  return [`\\| ${words.join(" ?")} \\|`, ` ${inOrder} `, partBegins + inOrder].map((pattern) => new RegExp(pattern));
+  return [`\\| ${words.join(" ?")} \\|`, ` ${inOrder} `, `${partBegins}${inOrder}([^ ]*)`].map((pattern) => new RegExp(pattern));
+}
+
+// The number of the first pattern that fits. A part is the better the less of its last word is left over.
+function rankOf(text, patterns) {
+  const number = patterns.findIndex((pattern) => pattern.test(text));
+  const rest = patterns[number]?.exec(text)[1] ?? "";
+  return number + rest.length / (rest.length + 1);
+}
+
+// All that the first ranks match come before those that only the second do.
+function eitherRank(first, second) {
+  const after = first.reduce((most, rank) => Math.max(most, rank), -1) + 1;
+  return first.map((rank, number) => (rank >= 0 || second[number] < 0 ? rank : after + second[number]));
 }
 
 // `names` has a list of spellings for each name, and `sameWords` the one form of words such as أبي and إسحق.
@@ -85,7 +107,7 @@ function nameSearch(names, sameWords) {
   const oneForm = (word) => forms.get(word) ?? word;
   const plain = (spelling) => plainWords(spelling).map(oneForm).join(" ");
   const texts = names.map((spellings) => `| ${spellings.map(plain).join(" | ")} |`);
-  const ranksBy = (patterns) => texts.map((text) => patterns.findIndex((pattern) => pattern.test(text)));
+  const ranksBy = (patterns) => texts.map((text) => rankOf(text, patterns));
 
   return (typed) => {
     const query = typed.slice(0, LONGEST_QUERY);
@@ -94,9 +116,13 @@ function nameSearch(names, sameWords) {
     const asWritten = ranksBy(patternsOf(words.map((word) => arabicPattern(word, oneForm)), ""));
     const latin = latinWords(query).map(latinPattern);
     if (!latin.length) return asWritten;
-    // A few Latin letters begin many names, so parts count only while nothing is whole.
     const patterns = patternsOf(latin, " ");
-    const whole = ranksBy(patterns.slice(0, 2));
+    let whole = ranksBy(patterns.slice(0, 2));
+    if (Object.hasOwn(ENGLISH_NAMES, words.join(" "))) {
+      const inArabic = patternsOf([plain(ENGLISH_NAMES[words[0]])], " ");
+      whole = eitherRank(ranksBy(inArabic.slice(0, 2)), whole);
+    }
+    // A few Latin letters begin many names, so parts count only while nothing is whole.
     const transliterated = whole.some((rank) => rank >= 0) ? whole : ranksBy(patterns);
     return asWritten.map((rank, number) => (rank < 0 ? transliterated[number] : rank));
   };

@@ -1,19 +1,34 @@
 """Short names for the books of an index."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path, PurePath
 
 import regex
 
+from dem.corpora.detection import format_named_by
 from dem.corpora.passages import Passage
 
 _OPENITI = regex.compile(r"(\d{4}[A-Za-z]+\.\w+)\.[\w-]+-[a-z]{3}\d.*")  # author, book, and then the version
 
 
 def title_of(passage: Passage) -> str:
-    """Of its book, or else its file's name without the folders."""
-    return passage.title or PurePath(passage.source).name
+    """Of its book, or else its file's name without the folders and the extension."""
+    return passage.title or without_extension(PurePath(passage.source).name)
+
+
+def without_extension(name: str) -> str:
+    """A full stop in a title, as in `Vol. 2`, begins none."""
+    path = PurePath(name)
+    is_known = path.suffix.lower() == ".txt" or format_named_by(path)
+    return name.removesuffix(path.suffix) if is_known else name
+
+
+def as_titles(names: Mapping[str, str]) -> dict[str, str]:
+    """Each name without its extension, unless only that tells it from another."""
+    bearers = Counter(map(without_extension, names.values()))
+    titles = {source: without_extension(name) for source, name in names.items()}
+    return {source: title if bearers[title] == 1 else names[source] for source, title in titles.items()}
 
 
 def names_for(source: str) -> list[str]:

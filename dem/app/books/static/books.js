@@ -50,6 +50,10 @@ function liveMap(figure) {
   return placeMap(figure);
 }
 
+// On a phone the tabs are one row that scrolls.
+const currentTab = document.querySelector(".tabs [aria-current]");
+if (currentTab) currentTab.parentElement.scrollLeft = currentTab.offsetLeft - innerWidth / 3;
+
 const pageMap = document.querySelector(".map") && liveMap(document.querySelector(".map"));
 
 document.addEventListener("keydown", (event) => {

@@ -2,17 +2,19 @@
 
 import json
 
-from flask import redirect, request, url_for
+from flask import abort, redirect, request, url_for
 from werkzeug import Response
 
 from dem.app.books.entry_edits import biography_correction
 from dem.app.books.log import Record
 from dem.app.books.views.common import NUMBER, blueprint, found, number, page, save, shown
-from dem.corpora.arabic.spelling import normalise
+from dem.corpora.arabic.headings import SAME_WORDS
 
 _BIOGRAPHY = f"/<{NUMBER}:book>/biography/<{NUMBER}:start>"
 _A_PAGE = 50
 _OPENING = 1500  # characters of an entry that are shown beside its form
+_NAMES = ("name", "kunya", "laqab", "nisbas", "known_as")  # the filter searches these, and then the others
+_OTHERS = ("origin", "lived", "travelled", "died_in", "teachers", "students")
 _SORTED_BY = {
     "name": "name",
     "born": "born",
@@ -22,32 +24,60 @@ _SORTED_BY = {
 }
 
 
-@blueprint.get("/biographies")
-def biographies() -> str:
-    words = normalise(request.args.get("words", "")).split()[:20]
-    filters: list[tuple[str, str | int]] = [("instr(words, ?)", word) for word in words]
-    for name, condition in (("book", "book = ?"), ("first", "died >= ?"), ("last", "died <= ?")):
-        if number(name):
-            filters.append((condition, number(name)))
-    rows = f"biographies WHERE {' AND '.join(condition for condition, _ in filters) or 1}"
-    values, sort, skipped = [value for _, value in filters], request.args.get("sort", ""), number("from")
-    order = "book, start"
-    if column := _SORTED_BY.get(sort.removeprefix("-")):
-        order = f"{column} {'DESC' if sort.startswith('-') else 'ASC'} NULLS LAST, {order}"
-    listed = shown().all(f"SELECT * FROM {rows} ORDER BY {order} LIMIT ? OFFSET ?", *values, _A_PAGE, skipped)
+@blueprint.route("/biographies", methods=["GET", "POST"])
+def biographies() -> str | dict[str, str]:
+    """The page itself searches for words, and posts what it has `found` to get the table."""
+    fields = {name: request.args.get(name, "").strip() for name in ("words", "book", "first", "last", "sort")}
+    chosen = {name: text for name, text in fields.items() if text}
+    if request.method == "POST":
+        return {"html": page("biography_table.html", chosen=chosen, **_table(_found_places()))}
     return page(
         "biographies.html",
-        rows=[row | {"cells": json.loads(row["cells"])} for row in listed],
-        total=shown().count(rows, *values),
         has_any=bool(shown().one("SELECT 1 FROM biographies")),
-        chosen={
-            name: request.args[name]
-            for name in ("words", "book", "first", "last", "sort")
-            if request.args.get(name)
-        },
-        skipped=skipped,
-        a_page=_A_PAGE,
+        chosen=chosen,
+        same_words=SAME_WORDS,
+        **({} if "words" in chosen else _table(None)),
     )
+
+
+@blueprint.get("/biographies/names")
+def biography_names() -> Response:
+    """Each one's book and start, its names, and its places and people."""
+    names, others = (", ".join(f"'$.{column}'" for column in columns) for columns in (_NAMES, _OTHERS))
+    row = f"json_array(json_array(book, start), json_extract(cells, {names}), json_extract(cells, {others}))"
+    rows = shown().db.execute(f"SELECT {row} FROM biographies ORDER BY book, start")
+    return Response(f"[{','.join(row[0] for row in rows)}]", mimetype="application/json")
+
+
+def _found_places() -> str:
+    try:
+        return json.dumps([[int(book), int(start)] for book, start in json.loads(request.form["found"])])
+    except (ValueError, TypeError, OverflowError):
+        abort(400)
+
+
+def _table(places: str | None) -> Record:
+    """`places` are the books and starts of those to show, as JSON and with the best match first."""
+    rows, order = "biographies WHERE 1", "book, start"
+    values: list[str | int] = []
+    if places is not None:
+        is_at = "book = json_extract(value, '$[0]') AND start = json_extract(value, '$[1]')"
+        rows, order, values = f"json_each(?) CROSS JOIN biographies WHERE {is_at}", "key", [places]
+    for name, condition in (("book", "book = ?"), ("first", "died >= ?"), ("last", "died <= ?")):
+        if number(name):
+            rows += f" AND {condition}"
+            values.append(number(name))
+    sort, skipped = request.args.get("sort", ""), number("from")
+    if column := _SORTED_BY.get(sort.removeprefix("-")):
+        order = f"{column} {'DESC' if sort.startswith('-') else 'ASC'} NULLS LAST, {order}"
+    query = f"SELECT biographies.* FROM {rows} ORDER BY {order} LIMIT ? OFFSET ?"
+    listed = shown().all(query, *values, _A_PAGE, skipped)
+    return {
+        "rows": [row | {"cells": json.loads(row["cells"])} for row in listed],
+        "total": shown().count(rows, *values),
+        "skipped": skipped,
+        "a_page": _A_PAGE,
+    }
 
 
 def _biography(book: int, start: int) -> Record:

@@ -91,14 +91,15 @@ def start_download() -> Response:
     what, _, kind = request.form["what"].partition(" ")
     require_known("download", [what], _DOWNLOADS)
     require_known("format", [kind], _DOWNLOADS[what].formats)
-    name, options = _file_name(what, kind), {**_DOWNLOADS[what].options, "to": kind}
+    name = file_name(what, kind, len(shown().books()))
+    options = {**_DOWNLOADS[what].options, "to": kind}
     start(work.write_download, f"Writing {name}", link_to(".downloads"), name=name, options=options)
     return redirect(url_for(".downloads"))
 
 
-def _file_name(what: str, kind: str) -> str:
+def file_name(what: str, kind: str, books: int) -> str:
     """With the format's name where the suffix doesn't tell it."""
-    if len(shown().books()) > 1 and kind in ("tei", "markdown"):
+    if books > 1 and kind in ("tei", "markdown"):
         return f"{what}-{kind}.zip"
     suffixes = [SUFFIXES[one] for one in _DOWNLOADS[what].formats]
     return (f"{what}-{kind}" if suffixes.count(SUFFIXES[kind]) > 1 else what) + SUFFIXES[kind]

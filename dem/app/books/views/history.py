@@ -51,7 +51,7 @@ def import_table() -> Response:
     if len(files) != 1:
         raise DemError("Give one table at a time.")
     path = uploads.save(files[0], library.new_directory(folder()))
-    title = f"Taking in \u2068{path.name}\u2069"
+    title = f"Taking in \u2066{path.name}\u2069"
     job = start(work.import_table, title, link_to(".history"), path=folder().relative(path), name=path.name)
     return redirect(url_for("jobs.page", number=job.id))
 

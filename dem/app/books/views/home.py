@@ -18,6 +18,7 @@ from dem.app.books.running import inputs_of
 from dem.app.books.views.common import HALF, NUMBER, blueprint, page, snapshot_if_any, start, version
 from dem.app.web import folder, link_to
 from dem.books.pages.rendering import DOUBTFUL
+from dem.books.sources.book_names import without_extension
 from dem.books.sources.files import find_sources
 from dem.corpora.errors import DemError, require_known
 
@@ -34,11 +35,12 @@ def home() -> str | Response:
     with folder().reading() as db:
         stored, removed = library.stored_books(db), library.stored_books(db, removed=True)
         checked = Counter(part.book for part in log.checked(db))
-    counts, doubtful = [], 0
+    counts, doubtful, paged = [], 0, []
     if current := snapshot_if_any():
         counts = current.all("SELECT label, count(*) AS entries FROM entries WHERE count GROUP BY label")
         doubtful = current.count("mentions WHERE confidence < ?", DOUBTFUL)
-    own = (job for job in jobs.listed(folder(), HALF) if job.kind in _LISTED_JOBS)
+        paged = [row["book"] for row in current.all("SELECT DISTINCT book FROM pages")]
+    own = [job for job in jobs.listed(folder(), HALF) if job.kind in _LISTED_JOBS]
     return page(
         "home.html",
         stored=stored,
@@ -48,6 +50,9 @@ def home() -> str | Response:
         counts={row["label"]: row["entries"] for row in counts},
         doubtful=doubtful,
         jobs=[job for job in own if job.state != "done"],
+        with_refusals=[job for job in own if job.state == "done" and job.result],
+        paged=paged,
+        without_extension=without_extension,
         encodings=_ENCODINGS,
     )
 
@@ -77,19 +82,23 @@ def _add(files: list[FileStorage], encoding: str) -> Response:
     if not files:
         raise DemError("Choose a file first.")
     saved: dict[Path, str] = {}
-    try:
-        for file in files:
-            path = uploads.save(file, library.new_directory(folder()))
-            saved[path] = _book_name(file.filename or "") or path.name
+    refused = []
+    for file in files:
+        path = uploads.save(file, library.new_directory(folder()))
+        name = _book_name(file.filename or "") or path.name
+        try:
             find_sources([str(path)], None, encoding)
-    except DemError as error:
-        for one in saved:
-            shutil.rmtree(one.parent)
-        raise DemError(work.in_the_users_words(error, path, saved.get(path, path.name))) from None
-    names = list(saved.values())
-    title = f"Adding \u2068{names[0]}\u2069" if len(names) == 1 else f"Adding {len(names)} books"
+        except DemError as error:
+            refused.append(work.in_the_users_words(error, path, name))
+            shutil.rmtree(path.parent)
+        else:
+            saved[path] = name
+    if not saved:
+        raise DemError("\n".join(refused))
+    first, *others = map(without_extension, saved.values())
+    title = f"Adding {len(saved)} books" if others else f"Adding \u2068{first}\u2069"
     listed = [[folder().relative(path), name] for path, name in saved.items()]
-    start(work.add_books, title, link_to(".home"), files=listed, encoding=encoding)
+    start(work.add_books, title, link_to(".home"), files=listed, encoding=encoding, refused=refused)
     return redirect(url_for(".home"))
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 from urllib.parse import quote
@@ -13,7 +13,8 @@ from werkzeug import Response
 from dem.app import uploads
 from dem.app.books import library, work
 from dem.app.books.log import Record
-from dem.app.books.views.common import blueprint, page, shown, start
+from dem.app.books.snapshot import text_of
+from dem.app.books.views.common import blueprint, found, page, shown, start
 from dem.app.web import folder, link_to
 from dem.books.gazetteers import thurayya
 from dem.books.gazetteers.loading import load_gazetteer
@@ -26,6 +27,7 @@ from dem.corpora.meanings import is_place
 
 _FIRST_MENTIONS = 12  # whose pages an entry of the index lists
 _MOST_ENTRIES = 100  # in one answer
+_WORDS_AROUND = 6
 
 
 def index_entry(entry: Record) -> IndexEntry:
@@ -72,17 +74,43 @@ def index_entries() -> dict[str, str]:
     """It changes nothing, but the keys are too many for an address."""
     current, html = shown(), []
     titles = {str(book["id"]): book["title"] for book in current.books().values()}
+    units = {str(book["id"]): book["unit"] for book in current.books().values()}
     macros = parts(tuple(current.fact("types")))
-    for number, entry in enumerate(map(current.entry, request.form.getlist("key")[:_MOST_ENTRIES])):
-        if entry is None:
-            continue
+    entries = list(filter(None, map(current.entry, request.form.getlist("key")[:_MOST_ENTRIES])))
+    shared = _shared_names(entries)
+    for number, entry in enumerate(entries):
         address = url_for(".find_entry", key=entry["key"])
         if one := request.args.get("one"):
             address = url_for(
                 ".compare", one=one, other=entry["key"], mention=request.args.getlist("mention")
             )
-        html.append(macros.entry(index_entry(entry), number, titles, _link_to_mention, address))
+        context = _first_context(entry) if entry["name"] in shared else ""
+        html.append(
+            macros.entry(index_entry(entry), number, titles, _link_to_mention, address, units, context)
+        )
     return {"html": "".join(html)}
+
+
+def _shared_names(entries: Sequence[Record]) -> set[str]:
+    """Those of their names that another entry has too."""
+    rows = shown().all(
+        "SELECT name FROM entries WHERE name IN (SELECT value FROM json_each(?)) AND count "
+        "GROUP BY name HAVING count(*) > 1",
+        json.dumps([entry["name"] for entry in entries]),
+    )
+    return {row["name"] for row in rows}
+
+
+def _first_context(entry: Record) -> str:
+    [mention] = shown().mentions_of(entry["key"], 1)
+    piece = found(shown().piece_at(mention["book"], mention["start"]))
+    prose, start, end = (
+        text_of(piece).prose,
+        mention["start"] - piece["start"],
+        mention["end"] - piece["start"],
+    )
+    before, after = prose[:start].split()[-_WORDS_AROUND:], prose[end:].split()[:_WORDS_AROUND]
+    return " ".join([*before, prose[start:end], *after])
 
 
 def _link_to_mention(source: str, start: int) -> str:
@@ -90,20 +118,24 @@ def _link_to_mention(source: str, start: int) -> str:
 
 
 def map_of(
-    places: Sequence[Record], link: Callable[[Record], str], margin: float = MARGIN
+    places: Sequence[Record],
+    link: Callable[[Record], str],
+    margin: float = MARGIN,
+    books: Mapping[int, str] = {},
 ) -> PlaceMap | None:
-    """Each is an entry with its `mentions`, and perhaps its `years`."""
+    """Each is an entry with its `mentions`, and perhaps its `tally`."""
     return place_map(
         [
             MapPlace(
                 number=number,
                 link=link(place),
-                years=place.get("years", {}),
+                tally=place.get("tally", {}),
                 **{field: place[field] for field in ("name", "mentions", "latitude", "longitude")},
             )
             for number, place in enumerate(places)
         ],
         margin,
+        books,
     )
 
 
@@ -116,15 +148,20 @@ def whole_map() -> str:
         "WHERE count AND label IN (SELECT value FROM json_each(?))",
         labels,
     )
-    years: dict[str, Counter[int]] = defaultdict(Counter)
-    dated = "SELECT entry, year FROM entries CROSS JOIN mentions ON entry = key"
-    for key, year in current.db.execute(f"{dated} WHERE latitude IS NOT NULL AND year"):
-        years[key][year] += 1
+    tallies: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
+    for key, book, year in current.db.execute(
+        "SELECT entry, book, year FROM entries CROSS JOIN mentions ON entry = key "
+        "WHERE entries.label IN (SELECT value FROM json_each(?))",
+        (labels,),
+    ):
+        tallies[key][book, year or 0] += 1
     with folder().reading() as db:
         gazetteer = library.setting(db, "places")
     entry = url_for(".find_entry")
     drawn = map_of(
-        [one | {"years": years[one["key"]]} for one in places], lambda one: f"{entry}?key={quote(one['key'])}"
+        [one | {"tally": tallies[one["key"]]} for one in places],
+        lambda one: f"{entry}?key={quote(one['key'])}",
+        books={number: book["title"] for number, book in current.books().items()},
     )
     return page(
         "map.html",
