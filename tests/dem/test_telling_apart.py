@@ -6,10 +6,13 @@ from itertools import product
 import pytest
 
 from dem.books.people.agreement import agreement
+from dem.books.people.doubts import is_doubtful
 from dem.books.people.full_names import full_name, merged_parts
+from dem.books.people.mentions import mentions_of
 from dem.books.people.names import Rarity, name_of
 from dem.corpora.arabic.name_parts import name_parts
 from tests.dem.test_people import Round, book
+from tests.support.indexes import books_of
 
 MALIK = "مالك بن علي بن مالك بن عبد الملك بن قطن بن عصمة بن أنس بن عبد الله الفهري"
 
@@ -65,6 +68,13 @@ def test_a_gloss_on_a_servant_is_not_his_masters_name():
 def test_two_names_tagged_as_one_do_not_join_their_bearers():
     found = Round(book(["وكان بعد [Pالشعبي الثوري].", *["قال [Pالشعبي].", "وقال [Pالثوري]."] * 5]))
     assert set(found.people("الشعبي")).isdisjoint(found.people("الثوري"))
+    assert found.row("الشعبي")["name"] == "الشعبي"
+
+
+def test_two_men_who_are_often_named_keep_their_bynames():
+    lines = [f"قال [Pأبو علي حسين بن محمد {nisba}]." for nisba in ("الصدفي", "الغساني") for _ in range(5)]
+    one, other = (list(mentions_of(books_of(book(half))[0])) for half in (lines[:5], lines[5:]))
+    assert is_doubtful(one, other, [], Rarity([]))
 
 
 @pytest.mark.parametrize(("bare", "count"), [(6, 7), (30, 30)])
@@ -105,6 +115,7 @@ def test_a_bare_kunya_is_not_proposed():
     [
         ({"الخولاني": 9, "أحمد بن الخولاني": 1, "أحمد بن محمد الخولاني": 1}, "", "أحمد بن محمد، الخولاني"),
         ({"تاج الدولة تتش بن السلطان": 1, "تتش بن البارسلان": 1}, "", "تتش بن البارسلان، تاج الدولة"),
+        ({"أبو بكر بن عياش": 60, "إسماعيل بن عياش": 2}, "", "أبو بكر بن عياش"),
         ({"الحاكم": 80, "زيدان": 5}, "", "الحاكم"),
         ({"الملك العادل نور الدين": 40, "الملك العادل الصالح": 1}, "", "الملك العادل نور الدين"),
         ({"أحمد بن حنبل": 40, "أحمد بن حنبل بن سمعويه": 1}, "", "أحمد بن حنبل"),

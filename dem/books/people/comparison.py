@@ -8,7 +8,7 @@ from itertools import product
 from math import exp, log, pi, sqrt
 
 from dem.books.people.clashes import are_namesakes, clash, need_context
-from dem.books.people.doubts import ENOUGH, is_doubtful
+from dem.books.people.doubts import ENOUGH, hangs_on_one_part, is_doubtful
 from dem.books.people.mentions import Mention
 from dem.books.people.names import (
     Name,
@@ -63,6 +63,8 @@ class Comparer:
         if one.biographies:
             return False
         if clash(one.name, other.name) or need_context(one.name, other.name, self.rarity):
+            return True
+        if hangs_on_one_part(one.name, one.count, other.name):
             return True
         return one.count >= ENOUGH and is_doubtful(
             list(one.mentions()), list(other.mentions()), other.biographies.values(), self.rarity

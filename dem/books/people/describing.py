@@ -9,6 +9,7 @@ from dem.books.biographies.biography import Biography
 from dem.books.people.both_tables import with_carried
 from dem.books.people.full_names import full_name, merged_parts
 from dem.books.people.mentions import Mention
+from dem.books.people.names import name_of
 from dem.books.people.person import Person, Proposal, Written
 from dem.books.people.profiles import Profile
 from dem.books.people.rows import PersonRow
@@ -34,7 +35,9 @@ def described(person: str, records: Records, books: Mapping[str, str]) -> Person
     rows = records.profile.rows if records.profile else []
     headings = Counter(mention.heading for mention in records.mentions)
     names = Counter[NameParts]()
-    for heading, count in headings.most_common():
+    # Two men's names that were tagged as one say nothing of either.
+    whole = Counter(one.heading for one in records.mentions if one.name == name_of(one.heading))
+    for heading, count in (whole or headings).most_common():
         names[name_parts(heading)] += count
     lives = [one for one in records.biographies if one.name]
     if names or lives:

@@ -6,13 +6,15 @@ from statistics import median
 
 from dem.books.biographies.biography import Biography
 from dem.books.people.bare_names import unvouched
-from dem.books.people.mentions import GENERATION, Mention
+from dem.books.people.clashes import is_ordinary
+from dem.books.people.mentions import Mention
 from dem.books.people.names import Name, Rarity, name_of_parts
 
 ENOUGH = 4  # mentions. Fewer raise no doubt
 
 _FAMOUS = 10  # mentions
 _SHORT_LIFE = 20  # characters of a biography, for each mention elsewhere
+_TOO_LATE = 30  # years after a teacher's likely death, when about half of his students are dead
 _USUAL = 1 / 3  # of the mentions
 
 
@@ -27,10 +29,15 @@ def is_doubtful(
     return len(others) >= ENOUGH and _go_by_other_names(mentions, others, rarity)
 
 
+def hangs_on_one_part(name: Name, count: int, other: Name) -> bool:
+    """Many mentions of أبو سعيد بن يونس are not given to عبد الله بن يونس for their father's sake."""
+    return count >= _FAMOUS and len(name.parts & other.parts) == 1 < min(len(name.parts), len(other.parts))
+
+
 def _outlives_students(life: Biography, mentions: Sequence[Mention]) -> bool:
     """Then their teacher is more likely his grandfather, or an earlier namesake."""
     eras = [one.era for one in mentions if one.era]
-    return life.died is not None and len(eras) >= ENOUGH and life.died.year - median(eras) >= GENERATION
+    return life.died is not None and len(eras) >= ENOUGH and life.died.year - median(eras) >= _TOO_LATE
 
 
 def _is_too_obscure(life: Biography, mentions: Sequence[Mention]) -> bool:
@@ -49,7 +56,7 @@ def _go_by_other_names(mentions: Sequence[Mention], others: Sequence[Mention], r
     own_parts, other_parts = _all_parts(own), _all_parts(other)
     if not _usual_bynames(own) - other_parts or not _usual_bynames(other) - own_parts:
         return False
-    return rarity.are_common(own_parts & other_parts)
+    return rarity.are_common(part for part in own_parts & other_parts if not is_ordinary(part))
 
 
 def _all_parts(names: Counter[Name]) -> set[str]:

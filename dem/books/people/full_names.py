@@ -59,7 +59,7 @@ def _lineage(
     ism, bearers = isms.most_common(1)[0]
     own = [parts for parts in names if ism_of[parts] == ism]
     commonest = _keys(max(names, key=names.__getitem__))
-    is_full = any(parts.fathers and not commonest.isdisjoint(_keys(parts)) for parts in own)
+    is_full = any(parts.fathers and commonest <= _keys(parts) for parts in own)
     if bearers <= (min(seldom, 1) if is_full else 3 * seldom):
         own = [parts for parts in names if not parts.ism] or own
     lineages = Counter[tuple[str, ...]]()

@@ -21,6 +21,7 @@ _NEAREST = (
 )
 _MOST_NAMED = 3
 _RAREST = 2  # of a name's parts are looked up
+_OFTEN = 5  # mentions
 _SAMPLE = 6  # of a chain's mentions
 _FAR = 500  # mentions. Beyond this, distance says no more
 
@@ -67,6 +68,8 @@ class Joiner:
                 if len(lives := [one for one in distinct if one.biography]) <= _MOST_NAMED:
                     self._most_named[key] += lives
             found += self._most_named[key]
+            if len(chain.mentions) >= _OFTEN:  # his biography may be anywhere in the book
+                found += [one for _, one in bearers if one.biography and chain.name.parts <= one.name.parts]
             for position in {chain.mentions[0].position, chain.mentions[-1].position}:
                 at = bisect_left(bearers, position, key=itemgetter(0))
                 found += [one for _, one in bearers[max(at - _NEAREST, 0) : at + _NEAREST + 1]]

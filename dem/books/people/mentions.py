@@ -19,7 +19,7 @@ from dem.corpora.passages import Entity
 # How a mention stands to the one before it.
 APART, GLOSS, RUN_ON, AFTER_TITLE, LISTED, IN_CHAIN, KIN = range(7)
 
-GENERATION = 35  # years between the deaths of a teacher and his student
+_GENERATION = 35  # years between the deaths of a teacher and his student
 _OFTEN = 4  # mentions
 _NEAR = 30  # characters; only the words this close before a mention are read
 _WORDS = re.compile(r"(?:[^\W\d_]|[\u064b-\u065f\u0670])+")
@@ -122,8 +122,8 @@ _form = lru_cache(maxsize=1 << 16)(name_key)
 
 def _eras(biography: Biography) -> Iterator[tuple[str | None, int]]:
     if biography.died:
-        yield from ((one.mention.id, biography.died.year - GENERATION) for one in biography.teachers)
-        yield from ((one.mention.id, biography.died.year + GENERATION) for one in biography.students)
+        yield from ((one.mention.id, biography.died.year - _GENERATION) for one in biography.teachers)
+        yield from ((one.mention.id, biography.died.year + _GENERATION) for one in biography.students)
 
 
 def _describes_another(words: list[str]) -> bool:
