@@ -104,6 +104,10 @@ def test_a_famous_teacher_is_not_an_obscure_namesake(death, is_teacher):
     assert dictionary(subject, "أبو محمد بن أبي زيد") == is_teacher
 
 
+def test_a_famous_teacher_needs_more_in_common_than_a_father():
+    assert not dictionary("[Pعبد الله بن خزرج المرادي]. توفي سنة سبعين وثلاثمائة.", "أبو سعيد بن خزرج")
+
+
 def test_a_bare_kunya_is_not_proposed():
     lines = ["قال [Pأبو عمر يوسف بن عبد البر].", *["وسار [Pسهل بن هارون]."] * 20, "وقال [Pأبو عمر]."]
     found = Round(book(lines) + book(["قال [Pأبو عمر]."], "b.txt"))

@@ -10,7 +10,7 @@ from operator import itemgetter
 from dem.books.people.agreement import agreement
 from dem.books.people.chains import Chain, position_of, years_apart
 from dem.books.people.choice import Candidates, Chooser
-from dem.books.people.doubts import ENOUGH, is_doubtful
+from dem.books.people.doubts import ENOUGH, hangs_on_one_part, is_doubtful
 from dem.books.people.mentions import IN_CHAIN, KIN, LISTED, Mention
 from dem.books.people.names import Name, Rarity, is_anyones
 
@@ -124,6 +124,8 @@ class Joiner:
         return candidates
 
     def _is_doubtful(self, chain: Chain, other: Chain) -> bool:
+        if hangs_on_one_part(chain.name, len(chain.mentions), other.name):
+            return True
         lives = [other.biography] if other.biography else []
         return len(chain.mentions) >= ENOUGH and is_doubtful(
             chain.mentions, other.mentions, lives, self._rarity
