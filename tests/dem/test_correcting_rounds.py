@@ -1,8 +1,8 @@
 """Properties of correcting an index, over random books and random edits."""
 
+from random import Random
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from dem.corpora.errors import DemError
 from tests.support.books import write
@@ -44,16 +44,16 @@ def folder(tmp_path_factory):
 
 
 @pytest.mark.parametrize("places", [None, "places.csv"])
-@settings(max_examples=40)
-@given(random=st.randoms(use_true_random=True))
-def test_edits_do_what_they_say_and_hold_through_rounds(folder, places, random):
+@pytest.mark.parametrize("seed", [*range(40), 1628])  # the last merges two places into an unlocated one
+def test_edits_do_what_they_say_and_hold_through_rounds(folder, places, seed):
+    random = Random(seed)
     book = random_books(random)
     check_rounds(book, folder, random, places and folder / places, always=["علي", "سالم"])
 
 
-@settings(max_examples=60)
-@given(random=st.randoms(use_true_random=True))
-def test_an_unedited_index_changes_nothing_whichever_columns_it_has_lost(folder, random):
+@pytest.mark.parametrize("seed", range(60))
+def test_an_unedited_index_changes_nothing_whichever_columns_it_has_lost(folder, seed):
+    random = Random(seed)
     book, places = random_books(random), random.choice([None, folder / "places.csv"])
     first = corrected(book, places=places)
     columns = [column for column in first.rows[0] if column not in ("name", "label", "id")]
@@ -61,9 +61,9 @@ def test_an_unedited_index_changes_nothing_whichever_columns_it_has_lost(folder,
     assert (again.passages, again.rows, again.edits) == (first.passages, first.rows, 0)
 
 
-@settings(max_examples=30)
-@given(random=st.randoms(use_true_random=True))
-def test_a_book_is_the_same_alone_and_among_others(folder, random):
+@pytest.mark.parametrize("seed", range(30))
+def test_a_book_is_the_same_alone_and_among_others(folder, seed):
+    random = Random(seed)
     books, places = random_books(random), folder / "places.csv"
     names = write(folder / "n.csv", "name,label,rule\nعلي,PERS,always\nحلب,,never\nأصبهان,ORG,\n")
     last = [passage for passage in books if passage.source == books[-1].source]

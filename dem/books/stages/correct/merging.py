@@ -59,9 +59,11 @@ def merged(rows: Sequence[IndexRow], gazetteer: Gazetteer | None) -> dict[IndexR
 
 def _merged_location(rows: Sequence[IndexRow], name: str, gazetteer: Gazetteer) -> RowLocation:
     """To merge different places is to choose the one that the others join, which their name may not show."""
-    main = max(rows, key=lambda row: (not row.is_renamed, row.count, row.name))
-    place = gazetteer.by_id.get(main.location.id or "")
-    if place is None or not is_place(main.label) or gazetteer.well_known(name) == (place,):
+    located = [row for row in rows if row.location.id in gazetteer.by_id]
+    if not located:
+        return RowLocation()
+    main = max(located, key=lambda row: (not row.is_renamed, row.count, row.name))
+    if not is_place(main.label) or gazetteer.well_known(name) == (gazetteer.by_id[main.location.id or ""],):
         return RowLocation()
     matches = (gazetteer.match(found.name) for row in rows for found in row.found if is_place(found.label))
     meanings = {frozenset(match.candidates) for match in matches if match}
