@@ -69,7 +69,7 @@ def unmatched(found, labelled):
 def compared(records, passages_of, biographies_of):
     """For each field of each labelled entry: its record, the field, and the right, wrong and missed."""
     for file, passages in passages_of.items():
-        text = "".join(passage.prose for passage in passages)
+        text = "".join(passage.prose for passage in passages if passage.length)
         by_line = {biography.line: biography for biography in biographies_of[file]}
         for record in (record for record in records if record["file"] == file):
             biography, entry = by_line.get(record["line"]), [((record["start"], record["start"] + 60), "")]

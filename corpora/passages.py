@@ -84,6 +84,11 @@ class Passage:
         return self.text if self.masked is None else self.masked
 
     @property
+    def length(self) -> int:
+        """What it adds to the offsets of its book, which don't count a byte-order mark."""
+        return 0 if self.text == "\ufeff" else len(self.text)
+
+    @property
     def is_sentence(self) -> bool:
         """Whether it came as tokens, and few enough of them to be a sentence rather than a chapter."""
         return self.edges is not None and len(self.edges) < 2 * _LONGEST_SENTENCE

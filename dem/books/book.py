@@ -44,7 +44,7 @@ def with_ids(passages: Iterable[Passage], offset: int = 0) -> Iterator[Passage]:
                 for entity in passage.entities
             )
         yield passage
-        offset += len(passage.text)
+        offset += passage.length
 
 
 class Filing(NamedTuple):

@@ -130,7 +130,7 @@ class Pipeline:
                 with collector_paused():
                     stretch = stage(list(with_ids(stretch, offset)), filing)
             book.corrected = self.corrector.applied[stretch[0].source].keys()
-            offset += sum(len(passage.text) for passage in stretch)
+            offset += sum(passage.length for passage in stretch)
             if any(stage.changes_names for stage in self.stages):
                 for passage in stretch:
                     as_changed.read(passage)

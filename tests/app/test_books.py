@@ -121,7 +121,8 @@ def test_from_a_word_file_to_a_corrected_index_and_map(app, page):
 
     press(page, "z Shift+Z")  # after the name has left the index
     assert marks(page) == shown
-    press(page, "? z Escape z")
+    press(page, "?")
+    press(page, "z Escape z")
     assert len(marks(page)) == len(shown) + 1
     assert marks(page)[-1] == ["مكة", "Place"]
     page.get_by_role("link", name="Index").click()
@@ -242,6 +243,10 @@ def test_nothing_is_lost_to_a_kill_a_full_disk_or_a_second_app(app, start_app, f
 
 
 def test_doubtful_names_in_turn_then_teaching_and_tagging_again(app, page):
+    rare_names = "ثم نزل برك وطمغاج على خنسار، ولقي جمشيدي وغوريان وربيعة، وسار منها إلى هزاره ومضر."
+    page.set_input_files(
+        "input[name=files]", {"name": "z.txt", "mimeType": "", "buffer": rare_names.encode()}
+    )
     page.get_by_role("link", name="doubtful name").click()
     page.wait_for_selector(".doubtful .selected")
     [doubtful] = rows(app, "SELECT count(*) FROM mentions WHERE confidence < 0.7")[0]

@@ -47,7 +47,10 @@ def names(entities):
 def test_a_real_passage_gives_the_same_names(
     arabic, real_paragraphs, tmp_path_factory, start, spellings, name, line_end
 ):
-    folder, paragraphs = tmp_path_factory.mktemp("saved"), [LONG, *real_paragraphs[start : start + 12]]
+    folder, paragraphs = (
+        tmp_path_factory.mktemp("saved"),
+        [LONG, "ونزل خالد بن الوليد بدمشق.", *real_paragraphs[start : start + 12]],
+    )
     clean = names_by_word(dem.tag_book(arabic, saved(paragraphs, folder, "book.txt")))
     for spelling in spellings:
         paragraphs = list(map(SPELLINGS[spelling], paragraphs))
@@ -276,3 +279,14 @@ def test_a_serial_number_is_never_part_of_a_name(text, found):
 def test_where_plain_paragraphs_end(lines, paragraphs, line_end):
     found = list(plain_text.passages([line_end.join(lines)]))
     assert len(found) == paragraphs and all(passage.text.endswith(line_end) for passage in found[:-1])
+
+
+def test_a_byte_order_mark_changes_no_identifier_and_no_correction(arabic, tmp_path):
+    text, books = "نزل خالد بن الوليد بدمشق.\n\nثم رجع خالد إلى حلب.", []
+    start = text.index("حلب")
+    names = write(tmp_path / "names.csv", f"name,label,where\nحلب,ORG,@{start}-{start + 3}\n")
+    for mark in ("", "\ufeff"):
+        books.append(
+            dem.tag_book(arabic, write(tmp_path / "book.txt", mark + text), names=names, people=True)
+        )
+    assert books[0].mentions == books[1].mentions and books[1].mentions[-1].label == "ORG"

@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 import dem
+from dem.corpora.model import join
 from dem.learners.encoder.pretrained import SHIPPED
 from dem.learners.scores import tally
 from dem.models.model import READY
@@ -28,6 +29,9 @@ def arabic():
         ("فولى عمر سعيد بن عامر", "عمر PERS, سعيد بن عامر PERS"),
         ("وقدم أبو عبيدة [3] بن الجراح الشام في قريش", "أبو عبيدة [3] بن الجراح PERS, الشام LOC, قريش ORG"),
         ("فرماهم بالحجارة وطلبوا الصلح والأمان", ""),
+        ("فأحرقوا الدبابة وهدموا الباشورة", ""),
+        ("ثم سافر مدحت باشا إلى لندن وباريس", "مدحت باشا PERS, لندن LOC, وباريس LOC"),
+        ("وحدث عنه أبو بكر وعثمان ابنا أبي شيبة", "أبو بكر PERS, وعثمان PERS, أبي شيبة PERS"),
     ],
 )
 def test_it_finds_names(arabic, text, names):
@@ -45,9 +49,10 @@ def test_it_needs_no_torch_no_data_and_no_cache(tmp_path):
 
 
 def test_it_was_trained_on_todays_chronicles_alone_and_is_small(arabic, data):
-    [trained_on] = arabic.info["data"]["train"]
-    train, dev = (dem.load_corpus("chronicles", split) for split in ("train", "dev"))
-    assert trained_on["sha256"] == replace(train, development=dev).checksum
+    trained_on = {corpus["name"]: corpus["sha256"] for corpus in arabic.info["data"]["train"]}
+    names = [f"chronicles:{split}" for split in ("train", "hard-train", "late-train", "adab-train")]
+    dev = join([dem.load_corpus(f"chronicles:{split}") for split in ("dev", "late-dev", "adab-dev")])
+    assert trained_on == {name: replace(dem.load_corpus(name), development=dev).checksum for name in names}
     assert sum(file.stat().st_size for file in [READY["arabic"], *SHIPPED.iterdir()]) < 25_000_000
 
 

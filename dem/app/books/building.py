@@ -142,7 +142,7 @@ def _mentions(book: Book, number: int, keys: Iterator[str]) -> Iterator[Record]:
                 "line": line,
                 "year": entity.date.year if entity.date else None,
             }
-        offset += len(passage.text)
+        offset += passage.length
 
 
 def _entries(

@@ -34,7 +34,7 @@ def pieces_of(book: Iterable[Passage]) -> Iterator[Piece]:
                 part, size = part + 1, 0
             yield Piece(start=offset + start, part=part, passage=piece)
             size, follows_heading = size + end - start, is_only_a_heading(piece)
-        offset += len(passage.text)
+        offset += passage.length
 
 
 def _cuts(prose: str) -> list[int]:

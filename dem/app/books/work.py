@@ -167,10 +167,10 @@ def _keeping_checked(
     for passage in old:
         names = ((offset + one.start, offset + one.end, one) for one in passage.entities)
         kept += [name for name in names if is_checked(*name[:2])]
-        offset += len(passage.text)
+        offset += passage.length
     offset = 0
     for passage in new:
-        end = offset + len(passage.text)
+        end = offset + passage.length
         if is_checked(offset, end):
             own = [
                 passage.entity(first - offset, last - offset, one.label, one.confidence)

@@ -114,7 +114,7 @@ def _as_written(book: Book) -> Iterator[Mention]:
                 title=title,
             )
             last_end, position = entity.end, position + 1
-        offset += len(passage.text)
+        offset += passage.length
 
 
 _form = lru_cache(maxsize=1 << 16)(name_key)

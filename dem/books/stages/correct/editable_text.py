@@ -16,7 +16,7 @@ class EditableText:
 
     def __init__(self, passages: Sequence[Passage], offset: int, headings: Mapping[Named, str]) -> None:
         self.passages, self.source = list(passages), passages[0].source
-        *self._starts, self.end = accumulate((len(passage.text) for passage in passages), initial=offset)
+        *self._starts, self.end = accumulate((passage.length for passage in passages), initial=offset)
         self._headings = headings
         self._changed: set[int] = set()
 
