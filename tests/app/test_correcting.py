@@ -72,7 +72,7 @@ class Bench:
     def history(self):
         with self.folder.reading() as db:
             lines = log.history(db, 0, 100)
-        return {re.sub("[\u2068\u2069“”]", "", line["summary"]): line["id"] for line in lines}
+        return {re.sub("[\u2066\u2068\u2069“”]", "", line["summary"]): line["id"] for line in lines}
 
     def drop_index(self, changes):
         self.run(work.write_download, "index.csv", {"index": True, "to": "csv"})
