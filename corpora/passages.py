@@ -121,10 +121,13 @@ class Passage:
             yield line
 
     def with_entities(self, entities: Iterable[Entity]) -> "Passage":
+        entities = tuple(entities)
+        if entities == self.entities:
+            return self
         # Several times faster than dataclasses.replace, which matters for books of short paragraphs.
         rest = self.source, self.line, self.offset, self.masked, self.edges, self.pages, self.token_lines
         outline = self.title, self.section, self.section_number, self.heading_level
-        return Passage(self.text, tuple(entities), *rest, *outline, self.dates)
+        return Passage(self.text, entities, *rest, *outline, self.dates)
 
     def without_markup(self) -> "Passage":
         """Its words with single spaces between them, for tools that would show markup as text."""

@@ -88,7 +88,7 @@ def _name_at(words: Sequence[Word], forms: Sequence[str], at: int, kind: str, is
         length = unit.length + (goes_on and unit_at(ahead, unit.length).kind in (ISM, BYNAME))
     else:
         length = unit.length if is_sure and (kind == LAQAB or text != word.text) else 0
-    return [word._replace(form=ahead[0], text=text), *words[at + 1 : at + length]] if length else []
+    return [word.written_as(text), *words[at + 1 : at + length]] if length else []
 
 
 def _nisbas_at(words: Sequence[Word], forms: Sequence[str], at: int) -> list[Word]:

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 from dem.corpora.passages import NO_PAGE, Passage
@@ -14,7 +15,8 @@ _CALL = re.compile(_MARK)
 _NOTE = re.compile(rf"[^\w(\[«]*{_MARK}[\W\d]*[^\W\d]")
 _UNBRACKETED_NOTE = re.compile(r"\W*(\d{1,3})\b")
 _CARRIED_OVER = re.compile(r"\s*=\s*[^\s=]")
-_RULE = re.compile(r"\s*[_ـ—-]{4,}\s*$")
+_DASHES = re.compile("[_ـ—-]{4,}")
+_RULE = re.compile(rf"\s*{_DASHES.pattern}\s*$")
 _LINE = re.compile(r"[^\r\n]+")
 # Many texts keep the marks and not the notes. Only by chance does a mark then open a line.
 _FEWEST_OPENING_A_LINE = 0.25
@@ -30,11 +32,14 @@ class _Line(NamedTuple):
 
 def without_footnotes(book: Sequence[Passage], edges: Sequence[int]) -> Sequence[Passage]:
     """The notes are blank, so offsets stay as they are. `edges` are where entries and chapters begin."""
-    lines = list(_lines(book, edges))
-    marks = sum(len(_CALL.findall(passage.prose)) for passage in book)
-    has_notes = sum(bool(_NOTE.match(line.prose)) for line in lines) > _FEWEST_OPENING_A_LINE * marks
+    marks = [len(_CALL.findall(passage.prose)) for passage in book]
+    marked_lines = _lines(list(compress(book, marks)), edges=())
+    opening_a_line = sum(bool(_NOTE.match(line.prose)) for line in marked_lines)
+    has_notes = opening_a_line > _FEWEST_OPENING_A_LINE * sum(marks)
+    if not has_notes and not any(_DASHES.search(passage.prose) for passage in book):
+        return book
     notes = defaultdict(list)
-    for line in _lines_of_notes(book, lines, has_notes):
+    for line in _lines_of_notes(book, _lines(book, edges), has_notes):
         notes[line.number].append(line)
     return [_blanked(one, notes[number]) if number in notes else one for number, one in enumerate(book)]
 
@@ -50,7 +55,7 @@ def _lines(book: Sequence[Passage], edges: Sequence[int]) -> Iterator[_Line]:
         offset += len(passage.text)
 
 
-def _lines_of_notes(book: Sequence[Passage], lines: Sequence[_Line], has_notes: bool) -> Iterator[_Line]:
+def _lines_of_notes(book: Sequence[Passage], lines: Iterable[_Line], has_notes: bool) -> Iterator[_Line]:
     called: set[int] = set()  # the marks in the text that still await their notes
     last: _Line | None = None  # the last note's first line, or the rule above the notes
     since: list[_Line] = []  # the lines after it, which are its own if the next note follows

@@ -77,8 +77,7 @@ def _subject_at(entry: Sequence[Word], start: int) -> Subject | None:
     words = list(entry[:_OPENING])
     if start >= len(words):
         return None
-    text = without_clitic(words[start].text)
-    words[start] = words[start]._replace(text=text, form=normalise(text))
+    words[start] = words[start].written_as(without_clitic(words[start].text))
     stated = read_stated_name(words, start)
     statements = [one for one in stated.statements if one.text]
     if not statements:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -42,7 +42,8 @@ class Piece(NamedTuple):
         )
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)  # faster than a named tuple, to make and to read
+class Word:
     """Or a mark of punctuation, or the end of a paragraph."""
 
     form: str  # normal
@@ -51,6 +52,9 @@ class Word(NamedTuple):
     start: int
     person: Entity | None  # the mention that it is in
     place: Entity | None
+
+    def written_as(self, text: str) -> "Word":
+        return Word(normalise(text), text, self.passage, self.start, self.person, self.place)
 
 
 def words_of(pieces: Iterable[Piece]) -> Iterator[Word]:
