@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
+from sys import intern
 from typing import NamedTuple
 
 from dem.corpora.arabic.headings import name_key
@@ -51,7 +53,7 @@ def part_key(part: str) -> str:
     if len(words) > 1 and words[0] in ("ابن", "بن", "الملك"):
         words = words[1:]
     key = name_key(" ".join(words)).replace("ئ", "ي").removesuffix("ء")
-    return key.removeprefix("ال") if len(key) > 4 else key
+    return intern(key.removeprefix("ال") if len(key) > 4 else key)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -66,25 +68,42 @@ def _split(part: str) -> tuple[str, ...]:
     return tuple(keys)
 
 
+@lru_cache(maxsize=1 << 16)
 def name_of_parts(parts: NameParts) -> Name:
     own, *more = _split(parts.ism) or [""]
-    ism = _ISM + own if own else ""
-    fathers = tuple(key for father in parts.fathers for key in _split(father))
-    kunyas = frozenset(_KUNYA + part_key(kunya.partition(" ")[2]) for kunya in parts.kunyas)
-    laqabs = frozenset(map(part_key, parts.laqabs))
-    bynames = frozenset([*more, *map(part_key, parts.nisbas + parts.known_as)])
+    ism = intern(_ISM + own) if own else ""
+    fathers = tuple(chain.from_iterable(map(_split, parts.fathers)))
+    kunyas = _shared(frozenset(map(_kunya_key, parts.kunyas)))
+    laqabs = _shared(frozenset(map(part_key, parts.laqabs)))
+    bynames = _shared(frozenset([*more, *map(part_key, parts.nisbas + parts.known_as)]))
     all_parts = kunyas.union(laqabs, bynames, fathers, [ism] if ism else ())
     own_parts = filter(None, (*parts.ism.split(), parts.ism, *parts.laqabs, *parts.nisbas, *parts.known_as))
-    alone = kunyas.union(map(_key_alone, own_parts), (_SON_OF + father for father in fathers))
+    alone = kunyas.union(map(_key_alone, own_parts), map(_son_of, fathers))
     return Name(
         ism=ism, fathers=fathers, kunyas=kunyas, laqabs=laqabs, bynames=bynames, parts=all_parts, alone=alone
     )
 
 
 @lru_cache(maxsize=1 << 16)
+def _shared(keys: frozenset[str]) -> frozenset[str]:
+    """One copy for all the names that have it, since most of the time goes on fetching them from memory."""
+    return keys
+
+
+@lru_cache(maxsize=1 << 16)
+def _kunya_key(kunya: str) -> str:
+    return intern(_KUNYA + part_key(kunya.partition(" ")[2]))
+
+
+@lru_cache(maxsize=1 << 16)
+def _son_of(father: str) -> str:
+    return _SON_OF + father
+
+
+@lru_cache(maxsize=1 << 16)
 def _key_alone(part: str) -> str:
     if part.startswith(("ابن ", "بن ")):
-        return _SON_OF + part_key(part)
+        return _son_of(part_key(part))
     return ("ال" if part.startswith("ال") else "") + part_key(part)
 
 
@@ -100,7 +119,7 @@ def spelt_parts(parts: NameParts) -> dict[str, str]:
     """By their keys."""
     spelt = {_ISM + part_key(parts.ism): parts.ism}
     spelt |= {part_key(father): f"بن {father}" for father in parts.fathers}
-    spelt |= {_KUNYA + part_key(kunya.partition(" ")[2]): kunya for kunya in parts.kunyas}
+    spelt |= {_kunya_key(kunya): kunya for kunya in parts.kunyas}
     return spelt | {part_key(part): part for part in (*parts.laqabs, *parts.nisbas, *parts.known_as)}
 
 
