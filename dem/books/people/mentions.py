@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Container, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from dem.books.biographies.biography import Biography
 from dem.books.book import Book
@@ -34,7 +34,8 @@ _KIN = normal_forms(
 )
 
 
-class Mention(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Mention:
     entity: Entity
     position: int  # among the book's mentions of people
     offset: int  # in the book
@@ -61,10 +62,10 @@ def mentions_of(book: Book) -> list[Mention]:
         for name, count in counts.items()
         if len(name.parts) == 1 and not name.fathers and count >= _OFTEN
     }
-    for position, mention in enumerate(mentions):
+    for mention in mentions:
         if counts[mention.name] == 1 and _is_run_together(mention.name, alone):
             halves = [alone[part] for part in sorted(mention.name.parts)]
-            mentions[position] = mention._replace(name=max(halves, key=counts.__getitem__))
+            mention.name = max(halves, key=counts.__getitem__)
     return mentions
 
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 from sys import intern
@@ -34,7 +35,8 @@ _SHARES = {
 }
 
 
-class Name(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Name:
     """The keys of a name's parts, or of all the names that one person has gone by."""
 
     ism: str
@@ -44,6 +46,9 @@ class Name(NamedTuple):
     bynames: frozenset[str]  # with the nisbas
     parts: frozenset[str]  # all of those
     alone: frozenset[str] = frozenset()  # what he may be called in one part, with any ابن or article
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -112,7 +117,7 @@ def name_of(heading: str) -> Name:
     """A name in which no part is found, such as a number, is one byname."""
     name = name_of_parts(name_parts(heading))
     whole = frozenset([name_key(heading)])
-    return name if name.parts else name._replace(bynames=whole, parts=whole, alone=whole)
+    return name if name.parts else replace(name, bynames=whole, parts=whole, alone=whole)
 
 
 def spelt_parts(parts: NameParts) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from dem.books.people.names import Name, Rarity
 
@@ -27,9 +28,10 @@ class Slips:
         }
         if not meant:
             return name
-        kunyas, laqabs, bynames, parts = (frozenset(meant.get(one, one) for one in own) for own in name[2:6])
+        kinds = name.kunyas, name.laqabs, name.bynames, name.parts
+        kunyas, laqabs, bynames, parts = (frozenset(meant.get(one, one) for one in own) for own in kinds)
         fathers = tuple(meant.get(father, father) for father in name.fathers)
-        return name._replace(fathers=fathers, kunyas=kunyas, laqabs=laqabs, bynames=bynames, parts=parts)
+        return replace(name, fathers=fathers, kunyas=kunyas, laqabs=laqabs, bynames=bynames, parts=parts)
 
     def may_have_one_father(self, name: Name, other: Name) -> bool:
         """Or one of them goes by a grandfather's name."""
