@@ -28,14 +28,16 @@ def clash(name: Name, other: Name) -> bool:
         return False
     return (
         are_at_odds(name.kunyas, other.kunyas)
-        or are_at_odds(regnal_titles(name), regnal_titles(other))
+        or (not _REGNAL.isdisjoint(name.parts) and are_at_odds(regnal_titles(name), regnal_titles(other)))
         or _laqabs_differ(name, other)
     )
 
 
 def is_ancestor(name: Name, other: Name) -> bool:
     """عبد الرحمن بن معاوية stands in the lineage of عبد الرحمن بن الحكم بن هشام بن عبد الرحمن بن معاوية."""
-    if not name.ism or not name.fathers or name.fathers[:1] == other.fathers[:1]:
+    if not name.ism or not name.fathers or name.fathers[0] not in other.fathers:
+        return False
+    if name.fathers[0] == other.fathers[0]:
         return False
     return (name.ism.partition(" ")[2], name.fathers[0]) in pairwise(other.fathers)
 
@@ -70,7 +72,7 @@ def are_kinsmen(name: Name, other: Name, rarity: Rarity) -> bool:
 
 def is_not_called_so(name: Name, other: Name) -> bool:
     """A name of one part must be the other's as it stands: البخاري is not ابن البخاري, nor مسلم المسلم."""
-    return min(len(name.parts), len(other.parts)) == 1 and name.alone.isdisjoint(other.alone)
+    return name.alone.isdisjoint(other.alone) and min(len(name.parts), len(other.parts)) == 1
 
 
 def are_namesakes(name: Name, other: Name, rarity: Rarity) -> bool:
@@ -91,4 +93,6 @@ def is_ordinary(part: str) -> bool:
 
 def _lacks_rarest(name: Name, other: Name, rarity: Rarity) -> bool:
     """Whether it lacks the rarest of the other's bynames."""
-    return bool(other.bynames) and max(sorted(other.bynames), key=rarity.__getitem__) not in name.parts
+    if name.parts.isdisjoint(other.bynames):
+        return bool(other.bynames)
+    return max(sorted(other.bynames), key=rarity.__getitem__) not in name.parts

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from itertools import islice
 from math import log
 
@@ -17,12 +18,15 @@ _OFTEN = 5  # uses of a spelling
 _FRESH = 40  # mentions, for which a full name is remembered
 _RECENT = 4  # bearers of a part, or of a spelling, are candidates
 _RAREST = 2  # of a name's parts are looked up
+_REMEMBERED = 1 << 14  # names, or pairs of names, since the same ones come up again and again
 
 
 class Follower:
     def __init__(self, source: str, mentions: Sequence[Mention], rarity: Rarity, chooser: Chooser) -> None:
         self.chains: list[Chain] = []
-        self._source, self._mentions, self._rarity, self._chooser = source, mentions, rarity, chooser
+        self._source, self._mentions, self._chooser = source, mentions, chooser
+        self._rarest = lru_cache(_REMEMBERED)(rarity.rarest)
+        self._agreement = lru_cache(_REMEMBERED)(partial(agreement, rarity=rarity))
         self._form_counts = Counter(mention.form for mention in mentions)
         self._bearers: dict[str | tuple[str, str], dict[Chain, None]] = defaultdict(dict)  # the latest last
         self._of_form: dict[str, dict[Chain, None]] = defaultdict(dict)
@@ -32,15 +36,17 @@ class Follower:
     def take(self, mention: Mention) -> None:
         if self._subject and self._subject.biography is not mention.biography:
             self._subject = None
+        neighbours = self._neighbours(mention)
         if mention.is_subject and mention.biography:
             self._subject = chain = self._subject or self._new(name_of_parts(mention.biography.parts))
             chain.biography = mention.biography
             chain.era = mention.biography.died.year if mention.biography.died else None
-        elif candidates := self._with_features(mention):
+        elif candidates := self._with_features(mention, neighbours):
             best, chance = self._chooser.choose(mention.name, [mention], candidates)
             chain = best if chance >= SURE else self._new(mention.name)
         else:
             chain = self._new(mention.name)
+        chain.neighbours.update(neighbours)
         self._add(chain, mention)
 
     def _new(self, name: Name) -> Chain:
@@ -51,7 +57,6 @@ class Follower:
         chain.name = name = combined(chain.name, mention.name)
         chain.mentions.append(mention)
         chain.era = chain.era or mention.era
-        chain.neighbours.update(self._neighbours(mention))
         if mention.title:
             chain.titles.add(mention.title)
         lists = list(map(self._bearers.__getitem__, name.parts))
@@ -74,7 +79,7 @@ class Follower:
         """The latest first."""
         name = mention.name
         found = set(islice(reversed(self._of_form[mention.form]), _RECENT))
-        for part in self._rarity.rarest(name)[:_RAREST]:
+        for part in self._rarest(name)[:_RAREST]:
             found.update(islice(reversed(self._bearers[part]), _RECENT))
         if name.ism and name.fathers:
             found.update(islice(reversed(self._bearers[name.ism, name.fathers[0]]), _RECENT))
@@ -84,19 +89,21 @@ class Follower:
             found.add(self._previous)
         return sorted(found, key=lambda chain: -chain.mentions[-1].position)
 
-    def _with_features(self, mention: Mention) -> Candidates:
+    def _with_features(self, mention: Mention, neighbours: Sequence[str]) -> Candidates:
         name, link, form = mention.name, mention.link, mention.form
         candidates: Candidates = {}
+        count, is_bare = self._form_counts[form], is_anyones(name)
         # Whose biography is that of الزهري is best told when all of them have been read.
-        is_famous = self._form_counts[form] >= _OFTEN
+        is_famous = count >= _OFTEN
         for chain in self._candidates(mention):
             if is_famous and chain.biography and chain is not self._subject:
                 continue
-            if is_anyones(name) and chain is not self._subject and not _is_fresh(chain, mention):
+            if is_bare and chain is not self._subject and not _is_fresh(chain, mention):
                 continue
             goes_on = chain is self._previous and link in (GLOSS, RUN_ON, AFTER_TITLE)
-            of_names = agreement(name, chain.name, self._rarity, goes_on or chain is self._subject)
-            of_years = of_names and years_apart(mention.era, chain.era)
+            of_years = years_apart(mention.era, chain.era)
+            is_expected = goes_on or chain is self._subject
+            of_names = of_years and self._agreement(name, chain.name, is_expected=is_expected)
             if not of_names or not of_years:
                 continue
             last, uses, shared_rarity = chain.mentions[-1], chain.forms.get(form, 0), of_names[0]
@@ -111,7 +118,7 @@ class Follower:
                 uses > 0 and chain is next(reversed(self._of_form[form])),
                 (uses > 0) * shared_rarity,
                 (uses > 0) * distance,
-                log(self._form_counts[form]),
+                log(count),
                 distance,
                 distance * shared_rarity,
                 not candidates,
@@ -121,13 +128,13 @@ class Follower:
                 size,
                 chain is self._subject,
                 chain.biography is not None and chain is not self._subject,
-                not chain.neighbours.isdisjoint(self._neighbours(mention)),
+                not chain.neighbours.isdisjoint(neighbours),
                 chain is self._previous and link in (LISTED, IN_CHAIN, KIN),
                 goes_on and link == GLOSS,
                 goes_on and link == RUN_ON,
                 goes_on and link == AFTER_TITLE,
                 goes_on and not shared_rarity and size > 0,
-                goes_on and not shared_rarity and self._form_counts[form] > 3,
+                goes_on and not shared_rarity and count > 3,
                 link == IN_CHAIN,
                 (link == IN_CHAIN) != (last.link == IN_CHAIN),
                 link == KIN,

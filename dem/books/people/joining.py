@@ -3,9 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from heapq import nlargest
 from math import log
-from operator import itemgetter
+from operator import attrgetter
 
 from dem.books.people.agreement import agreement
 from dem.books.people.chains import Chain, position_of, years_apart
@@ -28,18 +27,42 @@ _FAR = 500  # mentions. Beyond this, distance says no more
 _Key = str | tuple[str, str]
 
 
+class _Bearers:
+    """The chains that have a part of a name, in the order of the book."""
+
+    def __init__(self) -> None:
+        self.chains: list[Chain] = []
+        self._positions: list[int] = []
+        self._best_known: list[Chain] = []
+
+    def add(self, position: int, chain: Chain) -> None:
+        if not self.chains or self.chains[-1] is not chain:
+            self.chains.append(chain)
+            self._positions.append(position)
+
+    def near(self, position: int) -> list[Chain]:
+        at = bisect_left(self._positions, position)
+        return self.chains[max(at - _NEAREST, 0) : at + _NEAREST + 1]
+
+    def best_known(self) -> list[Chain]:
+        """As they were when first asked for."""
+        if not self._best_known:
+            distinct = dict.fromkeys(self.chains)
+            self._best_known = sorted(distinct, key=attrgetter("cited"), reverse=True)[:_MOST_NAMED]
+            if len(lives := [one for one in distinct if one.biography]) <= _MOST_NAMED:
+                self._best_known += lives
+        return self._best_known
+
+
 class Joiner:
     def __init__(self, chains: Sequence[Chain], rarity: Rarity, chooser: Chooser) -> None:
         self._chains, self._rarity, self._chooser = chains, rarity, chooser
         self._joined: dict[Chain, Chain] = {}  # what each chain that has had its turn is now part of
-        self._bearers: dict[_Key, list[tuple[int, Chain]]] = defaultdict(list)  # by position
+        self._bearers: dict[_Key, _Bearers] = defaultdict(_Bearers)
         sampled = {one.position: chain for chain in chains for one in _sample(chain)}
         for position, chain in sorted(sampled.items()):
             for key in _keys(chain.name.parts, chain.name):
-                bearers = self._bearers[key]
-                if not bearers or bearers[-1][1] is not chain:
-                    bearers.append((position, chain))
-        self._most_named: dict[_Key, list[Chain]] = {}
+                self._bearers[key].add(position, chain)
 
     def joined(self) -> list[Chain]:
         for chain in sorted(self._chains, key=_fullness, reverse=True):
@@ -59,28 +82,22 @@ class Joiner:
         return chain
 
     def _candidates(self, chain: Chain) -> dict[Chain, None]:
-        found = []
+        found, parts = [], chain.name.parts
         for key in _keys(self._rarity.rarest(chain.name)[:_RAREST], chain.name):
             bearers = self._bearers[key]
-            if key not in self._most_named:
-                distinct = dict.fromkeys(one for _, one in bearers)
-                self._most_named[key] = nlargest(_MOST_NAMED, distinct, key=lambda one: one.cited)
-                if len(lives := [one for one in distinct if one.biography]) <= _MOST_NAMED:
-                    self._most_named[key] += lives
-            found += self._most_named[key]
+            found += bearers.best_known()
             if len(chain.mentions) >= _OFTEN:  # his biography may be anywhere in the book
-                found += [one for _, one in bearers if one.biography and chain.name.parts <= one.name.parts]
+                found += [one for one in bearers.chains if one.biography and parts <= one.name.parts]
             for position in {chain.mentions[0].position, chain.mentions[-1].position}:
-                at = bisect_left(bearers, position, key=itemgetter(0))
-                found += [one for _, one in bearers[max(at - _NEAREST, 0) : at + _NEAREST + 1]]
-        return dict.fromkeys(self._joined[one] for one in found if one in self._joined)
+                found += bearers.near(position)
+        return dict.fromkeys(filter(None, map(self._joined.get, found)))
 
     def _with_features(self, chain: Chain) -> Candidates:
         candidates: Candidates = {}
         size, sample = log(len(chain.mentions)), _sample(chain)
         for other in self._candidates(chain):
-            of_names = agreement(chain.name, other.name, self._rarity)
-            of_years = of_names and years_apart(chain.era, other.era)
+            of_years = years_apart(chain.era, other.era)
+            of_names = of_years and agreement(chain.name, other.name, self._rarity)
             if not of_names or not of_years or self._is_doubtful(chain, other):
                 continue
             shared_rarity, other_size = of_names[0], log(1 + other.cited)
@@ -151,10 +168,12 @@ def _sample(chain: Chain) -> list[Mention]:
 
 def _nearest(mention: Mention, chain: Chain) -> Mention:
     at = bisect_left(chain.mentions, mention.position, key=position_of)
-    return min(chain.mentions[max(at - 1, 0) : at + 1], key=lambda one: abs(one.position - mention.position))
+    around = chain.mentions[max(at - 1, 0) : at + 1]
+    before, after = around[0], around[-1]
+    return before if mention.position - before.position <= after.position - mention.position else after
 
 
 def _are_side_by_side(pair: tuple[Mention, Mention]) -> bool:
     """In a list or a chain of transmission, where a man doesn't follow himself."""
-    first, second = sorted(pair, key=position_of)
+    first, second = pair if pair[0].position < pair[1].position else pair[::-1]
     return second.position == first.position + 1 and second.link in (LISTED, IN_CHAIN, KIN)

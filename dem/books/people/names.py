@@ -162,7 +162,12 @@ class Lineages(NamedTuple):
     differ: bool
 
 
+_NOTHING_TO_COMPARE = Lineages(0, False, False)
+
+
 def compare_lineages(first: Name, second: Name) -> Lineages:
+    if not first.fathers or not second.fathers:
+        return _NOTHING_TO_COMPARE
     shorter, longer = (first, second) if len(first.fathers) <= len(second.fathers) else (second, first)
     agreed = 0
     for father, other in zip(shorter.fathers, longer.fathers, strict=False):
