@@ -1,7 +1,8 @@
 """Finding the profiles that are worth comparing with one."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
 
 from dem.books.people.names import Name
 from dem.books.people.profiles import Profile
@@ -16,26 +17,26 @@ class Blocks:
     """Only profiles that share a spelling, or two parts, are compared. So the work grows with the books."""
 
     def __init__(self) -> None:
-        self._blocks: dict[_Key, list[Profile]] = defaultdict(list)
-        self._well_known: dict[_Key, list[Profile]] = defaultdict(list)
+        self._blocks: dict[_Key, dict[Profile, None]] = defaultdict(dict)
+        self._well_known: dict[_Key, dict[Profile, None]] = defaultdict(dict)
 
     def add(self, person: Profile, new: Profile) -> None:
         for key in _keys(new):
-            if len(self._blocks[key]) <= _BLOCK and person not in self._blocks[key]:
-                self._blocks[key].append(person)
+            if len(block := self._blocks[key]) <= _BLOCK:
+                block[person] = None
         if person.count >= _WELL_KNOWN and (person is new or new.count >= person.count - _WELL_KNOWN):
             for key in _keys(person):
-                if len(self._well_known[key]) < _BLOCK and person not in self._well_known[key]:
-                    self._well_known[key].append(person)
+                if len(block := self._well_known[key]) < _BLOCK:
+                    block[person] = None
 
     def candidates(self, profile: Profile) -> dict[Profile, None]:
-        name, found = profile.name, {}
+        name, found = profile.name, dict[Profile, None]()
         keys: list[_Key] = [*_pairs(name), *((form,) for form in sorted(profile.forms))]
         if not name.ism and not name.kunyas:
             keys += _singles(name)
         for key in keys:
-            block = self._blocks.get(key, ())
-            found.update(dict.fromkeys(block if len(block) <= _BLOCK else self._well_known.get(key, ())))
+            if block := self._blocks.get(key):
+                found |= block if len(block) <= _BLOCK else self._well_known[key]
         return found
 
 
@@ -43,17 +44,18 @@ def _keys(profile: Profile) -> list[_Key]:
     return [*_pairs(profile.name), *_singles(profile.name), *((form,) for form in profile.forms)]
 
 
-def _pairs(name: Name) -> Iterator[tuple[str, ...]]:
+@lru_cache(maxsize=1 << 10)
+def _pairs(name: Name) -> list[tuple[str, ...]]:
     """Of a part that a name begins with, and another."""
     others = [*name.fathers[:4], *name.fathers[4:][-1:], *sorted(name.bynames)]
-    for first in sorted(name.kunyas | name.laqabs):
-        yield from ((first, other) for other in others)
+    firsts = sorted(name.kunyas | name.laqabs)
+    pairs: list[tuple[str, ...]] = list(product(firsts, others))
     if name.ism:
-        yield from ((name.ism, other) for other in (*others, *sorted(name.kunyas | name.laqabs)))
+        pairs += product([name.ism], others + firsts)
         if len(name.fathers) > 1:
-            yield name.ism, *name.fathers[:2]
-        if name.fathers:
-            yield from ((name.ism, name.fathers[0], other) for other in sorted(name.kunyas))
+            pairs.append((name.ism, *name.fathers[:2]))
+        pairs += product([name.ism], name.fathers[:1], sorted(name.kunyas))
+    return pairs
 
 
 def _singles(name: Name) -> list[str]:

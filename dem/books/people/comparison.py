@@ -5,7 +5,7 @@ Each weight is the logarithm of a likelihood ratio, set by hand.
 
 from collections.abc import Mapping, Sequence
 from itertools import product
-from math import exp, log, pi, sqrt
+from math import exp, inf, log, pi, sqrt
 
 from dem.books.people.clashes import are_namesakes, clash, need_context
 from dem.books.people.doubts import ENOUGH, hangs_on_one_part, is_doubtful
@@ -48,9 +48,8 @@ class Comparer:
             return None
         if _are_two_entries(one, other) or (is_anyones(one.name) and not one.biographies):
             return None
-        weight = self._of_names(one, other)
-        if one.era and other.era:
-            weight += _of_eras(one.era, other.era)
+        of_eras = _of_eras(one.era, other.era) if one.era and other.era else 0
+        weight = self._of_names(one, other, least - of_eras) + of_eras
         if weight < least:
             return None
         of_associates = self._of_associates(one, other)
@@ -80,14 +79,20 @@ class Comparer:
             reasons.append("both are named with " + "، ".join(associates))
         return "; ".join(reasons)
 
-    def _of_names(self, one: Profile, other: Profile) -> float:
+    def _of_names(self, one: Profile, other: Profile, least: float) -> float:
+        """What they differ in is weighed only if what they share gives `least`."""
         name, fuller = one.name, other.name
         are_lives = bool(one.biographies and other.biographies)
-        exactly = len(name.parts & fuller.parts)
+        shared = exactly = name.parts & fuller.parts
         if are_lives and one.biographies.keys() != other.biographies.keys():
             name = self._slips.mended(name, fuller)
-        shared = name.parts & fuller.parts
-        weight = min(self.rarity.of(shared) - 3 * (len(shared) - exactly), _MOST_FROM_NAMES)
+            shared = name.parts & fuller.parts
+        weight = min(self.rarity.of(shared) - 3 * (len(shared) - len(exactly)), _MOST_FROM_NAMES)
+        # A short name is drawn from the parts of the full one.
+        unshared = 0 if are_lives else min(len(name.parts), len(fuller.parts)) - len(shared)
+        of_forms = 0 if are_lives else _of_forms(one, other, name)
+        if weight - 2.5 * unshared + of_forms < least:
+            return -inf
         lineages = compare_lineages(name, fuller)
         if lineages.differ:
             weight = min(weight, 12 + 3 * lineages.agreed) - (10, 8, 4)[min(lineages.agreed, 2)]
@@ -100,10 +105,7 @@ class Comparer:
         )
         if not are_lives:
             weight -= 3 * are_namesakes(name, fuller, self.rarity)
-            # A short name is drawn from the parts of the full one.
-            weight -= 2.5 * min(len(name.parts - shared), len(fuller.parts - shared))
-            weight += _of_forms(one, other, name)
-        return weight
+        return weight - 2.5 * unshared + of_forms
 
     def _likeness(self, one: Profile, other: Profile) -> float:
         pairs = product(one.biographies.values(), other.biographies.values())
@@ -123,7 +125,10 @@ class Comparer:
     def _shared_associates(self, one: Profile, other: Profile) -> dict[str, float]:
         """The rarest first."""
         own = self._associates(one)
-        parts = (own.keys() & self._associates(other).keys()) - one.name.parts - other.name.parts
+        parts = own.keys() & self._associates(other).keys()
+        if not parts:
+            return {}
+        parts = parts - one.name.parts - other.name.parts
         shared: dict[str, float] = {}
         for part in sorted(parts, key=lambda part: (-self._use[part], part)):
             shared.setdefault(own[part], self._use[part])
@@ -132,12 +137,13 @@ class Comparer:
     def _associates(self, profile: Profile) -> dict[str, str]:
         """Those named next to him, in his biography, or as the subject of a biography that names him."""
         if profile.associates is None:
-            profile.associates = {}
+            profile.associates = found = {}
             for chain in profile.chains:
                 book = self._mentions[chain.source]
                 for mention in chain.mentions[:_ASSOCIATES_READ]:
                     for other in _around(mention, book):
-                        profile.associates.update(dict.fromkeys(self._rare(other), other.heading))
+                        for part in self._rare(other):
+                            found[part] = other.heading
         return profile.associates
 
     def _rare(self, mention: Mention) -> list[str]:
