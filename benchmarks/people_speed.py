@@ -47,6 +47,6 @@ if __name__ == "__main__":
         with collector_paused():
             _, linking = seconds(lambda books=books: pipeline.link(books))
         print(f"{sum(len(book.biographies) for book in books):,} biographies: linking {linking:.1f} s")
-        for cached in (name_parts, names.name_of):
+        for cached in (name_parts, names.name_of, names.name_of_parts):
             cached.cache_clear()
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GiB")

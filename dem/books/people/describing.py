@@ -1,7 +1,7 @@
 """A person's name, years and evidence, from his mentions and biographies and from the user's rows."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +9,6 @@ from dem.books.biographies.biography import Biography
 from dem.books.people.both_tables import with_carried
 from dem.books.people.full_names import full_name, merged_parts
 from dem.books.people.mentions import Mention
-from dem.books.people.names import name_of
 from dem.books.people.person import Person, Proposal, Written
 from dem.books.people.profiles import Profile
 from dem.books.people.rows import PersonRow
@@ -33,23 +32,23 @@ class Records:
 def described(person: str, records: Records, books: Mapping[str, str]) -> Person:
     """`books` are short names, by source."""
     rows = records.profile.rows if records.profile else []
-    headings = Counter(mention.heading for mention in records.mentions)
-    names = Counter[NameParts]()
+    headings = _counted(mention.heading for mention in records.mentions)
+    names: dict[NameParts, int] = defaultdict(int)
     # Two men's names that were tagged as one say nothing of either.
-    whole = Counter(one.heading for one in records.mentions if one.name == name_of(one.heading))
-    for heading, count in (whole or headings).most_common():
+    whole = [one.heading for one in records.mentions if not one.is_halved]
+    for heading, count in (_counted(whole) if 0 < len(whole) < len(records.mentions) else headings).items():
         names[name_parts(heading)] += count
     lives = [one for one in records.biographies if one.name]
     if names or lives:
         parts = merged_parts(names, [one.parts for one in lives])
-        spellings = [*(one.name for one in lives), *(one for one, _ in headings.most_common())]
+        spellings = [*(one.name for one in lives), *headings]
         name = full_name(parts, dict.fromkeys(spellings))
         read: dict[str, Any] = {kind: _year(kind, records.biographies) for kind in ("born", "died")}
         read["name"] = name
     else:
         read = rows[0].written.model_dump(include={"name", "born", "died"}) if rows else {"name": person}
         parts = name_parts(read["name"])
-        headings = Counter(spelling for row in rows for spelling in sorted(row.spellings))
+        headings = _counted(spelling for row in rows for spelling in sorted(row.spellings))
     read, corrected = with_carried(read, records.biographies, rows)
     former = sorted({old for row in rows for old in row.identifiers} - {person})
     fields: dict[str, Any] = read | _given_ids(records.mentions) | _edits(rows)
@@ -57,13 +56,21 @@ def described(person: str, records: Records, books: Mapping[str, str]) -> Person
         id=person,
         parts=parts,
         **fields,
-        other_names=tuple(heading for heading, _ in headings.most_common()),
+        other_names=tuple(headings),
         evidence=(*_evidence_for_years(records.biographies, books), *records.joins),
         proposals=tuple(records.proposals),
         not_same_as=tuple(dict.fromkeys(other for row in rows for other in row.not_same_as)),
         is_corrected=any(row.is_edited or row.written.former for row in rows),
         written=Written(person=person, **read, former=former, corrected=corrected, **records.ties),
     )
+
+
+def _counted(spellings: Iterable[str]) -> dict[str, int]:
+    """The commonest first. A `Counter` is slow to make, and most people have one spelling."""
+    counts: dict[str, int] = {}
+    for spelling in spellings:
+        counts[spelling] = counts.get(spelling, 0) + 1
+    return counts if len(counts) == 1 else dict(Counter(counts).most_common())
 
 
 def _year(kind: str, biographies: Sequence[Biography]) -> int | None:

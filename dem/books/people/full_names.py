@@ -1,6 +1,6 @@
 """The heading of a person's entry, put together from the names that he is most often given."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from dem.books.people.names import name_of_parts, part_key
@@ -40,12 +40,13 @@ def merged_parts(names: Mapping[NameParts, int], of_biographies: Sequence[NamePa
 
 
 def _usual(names: Mapping[NameParts, int], field: str, seldom: float) -> tuple[str, ...]:
-    counts, spelt = Counter[str](), dict[str, str]()
+    counts: dict[str, int] = defaultdict(int)
+    spelt: dict[str, str] = {}
     for parts, count in names.items():
         for part in getattr(parts, field):
-            counts[part_key(part)] += count
-            spelt.setdefault(part_key(part), part)
-    return tuple(spelt[key] for key, count in counts.most_common() if count > seldom)
+            counts[spelt.setdefault(part_key(part), part)] += count
+    usual = [part for part, count in counts.items() if count > seldom]
+    return tuple(sorted(usual, key=counts.__getitem__, reverse=True))
 
 
 def _lineage(

@@ -145,7 +145,8 @@ def _identifiers(people: Sequence[Profile]) -> dict[Profile, str]:
 
 
 def _identifier_for(chain: Chain) -> str:
-    return new_identifier(f"{names_for(chain.source)[0]} {chain.anchor.offset} {chain.anchor.form}")
+    anchor = chain.anchor
+    return new_identifier(f"{names_for(chain.source)[0]} {anchor.offset} {anchor.form}")
 
 
 def _records(

@@ -51,6 +51,7 @@ class Mention:
     era: int | None  # the likely year of his death, if he is a teacher or a student of that subject
     link: int  # to the mention before it
     title: str  # the key of the one just before it
+    is_halved: bool = False  # its heading runs two men's names together, and `name` is one of them
 
 
 def mentions_of(book: Book) -> list[Mention]:
@@ -63,9 +64,10 @@ def mentions_of(book: Book) -> list[Mention]:
         if len(name.parts) == 1 and not name.fathers and count >= _OFTEN
     }
     for mention in mentions:
-        if counts[mention.name] == 1 and _is_run_together(mention.name, alone):
+        if _is_run_together(mention.name, alone) and counts[mention.name] == 1:
             halves = [alone[part] for part in sorted(mention.name.parts)]
             mention.name = max(halves, key=counts.__getitem__)
+            mention.is_halved = True
     return mentions
 
 
@@ -134,6 +136,7 @@ def _describes_another(words: list[str]) -> bool:
     return not has_article(words[-2]) and words[-2] not in _GLOSSES and words[-2] not in ("كان", "وكان")
 
 
+@lru_cache(maxsize=1 << 12)
 def _link(before: str, is_near: bool, has_and: bool) -> tuple[int, str]:
     words = list(map(normalise, _WORDS.findall(before)[-3:]))
     last = words[-1] if words else ""

@@ -91,7 +91,7 @@ def name_of_parts(parts: NameParts) -> Name:
 
 @lru_cache(maxsize=1 << 16)
 def _shared(keys: frozenset[str]) -> frozenset[str]:
-    """One copy for all the names that have it, since most of the time goes on fetching them from memory."""
+    """One copy serves all the names that have it, which saves memory and the time to fetch it."""
     return keys
 
 

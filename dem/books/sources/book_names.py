@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 import regex
@@ -31,12 +32,13 @@ def as_titles(names: Mapping[str, str]) -> dict[str, str]:
     return {source: title if bearers[title] == 1 else names[source] for source, title in titles.items()}
 
 
-def names_for(source: str) -> list[str]:
+@lru_cache(maxsize=1 << 10)
+def names_for(source: str) -> tuple[str, ...]:
     """Shortest first: OpenITI's author and book, the file's name, and that with more and more folders."""
     parts = regex.split(r"[/\\]", source)
     names = ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
     openiti = _OPENITI.fullmatch(parts[-1])
-    return [openiti[1], *names] if openiti else names
+    return (openiti[1], *names) if openiti else tuple(names)
 
 
 def short_names(sources: Iterable[str]) -> dict[str, str]:
