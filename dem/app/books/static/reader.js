@@ -122,7 +122,8 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   inTurn(isTick ? tickAndGoOn : ACTIONS.help);
 });
-byId("keys").addEventListener("keydown", (event) => event.stopPropagation()); // no key corrects the text behind it
+// No key corrects the text behind the dialog, which keeps the focus for a moment after it has closed.
+byId("keys").addEventListener("keydown", (event) => byId("keys").open && event.stopPropagation());
 byId("ticked").lastElementChild.addEventListener("click", () => inTurn(() => undo([tick.line])));
 
 byId("checked").addEventListener("click", (event) => {
