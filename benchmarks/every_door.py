@@ -129,6 +129,7 @@ def require_all(given: list[Door]) -> None:
     commands = {*cli.list_commands(None)} - {door.command.partition(" ")[0] for door in given}
     commands.remove("app")  # it runs until it is stopped, and `app_speed` times its pages
     functions = {name for name in dem.__all__ if inspect.isfunction(getattr(dem, name))}
+    functions.remove("silent")  # it does no work
     if missing := commands | functions - {door.name for door in given}:
         raise SystemExit(f"Not timed: {', '.join(sorted(missing))}")
 
