@@ -15,6 +15,7 @@ from dem.books.sources.files import BookFile
 from dem.books.tagging import STAGE, tagged_passages
 from dem.books.writers.output import Output
 from dem.corpora.detection import DOCUMENTS
+from dem.corpora.errors import DemError
 from dem.corpora.grouping import grouped
 from dem.corpora.passages import Losses
 from dem.learners.workers.pool import Progress, Workers, silent
@@ -100,7 +101,13 @@ def _written(model: Model, order: _Order) -> dict[str, Any]:
         )
         here = Workers(jobs=1, threads=order.threads)
         tagged = tagged_passages(model, copies, here, "auto", silent, resumable=False)
-        output.write(pipeline.books(tagged), pipeline, order.model_name)
+        try:
+            output.write(pipeline.books(tagged), pipeline, order.model_name)
+        except DemError as error:
+            message = str(error)
+            for (file, _), copy in zip(order.books, copies, strict=True):
+                message = message.replace(str(copy.path), str(file.path))
+            raise DemError(message) from None
         return {
             "contents": [np.fromfile(target, np.uint8) for target in output.targets],
             "counts": list(pipeline.counts.items()),

@@ -65,7 +65,11 @@ def _run(version: str, call: bytes, *shared: bytes) -> Any:
         function, task = cloudpickle.loads(call)
     except ImportError as error:
         raise DemError(f"A worker lacks the module {error.name}. Install it on all of them.") from None
-    return function(*shared, *task)
+    try:
+        return function(*shared, *task)
+    except DemError as error:
+        error.__context__ = error.__cause__ = None  # Dask loses the type if one of these can't be pickled
+        raise
 
 
 def each_on_cluster(

@@ -111,6 +111,22 @@ def test_workers_read_and_write_the_books_of_a_library(cluster, command, tmp_pat
     assert results[0] == results[1] and (len(written) == 8 or "PERS" in result.stdout)
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("bad.xml", '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><p>x</text>'), ("bad.docx", "PK\3\4junk")],
+)
+def test_a_broken_book_gets_the_same_message_as_here(cluster, command, tmp_path, name, content):
+    for index in range(8):
+        write(tmp_path / "books" / f"{index}.txt", BOOK)
+    write(tmp_path / "books" / name, content)
+    arguments = ["tag", lookup_model(tmp_path), "books", "--out", "tagged"]
+    here, there = (
+        command(*arguments, *where, fails=True).stderr.partition("Error: ")[2]
+        for where in ([], ["--scheduler", cluster[0]])
+    )
+    assert name in here and there == here
+
+
 def test_a_run_survives_a_worker_killed_midway(cluster, command, tmp_path):
     address, gate = cluster
     arguments = ["run", "--learners", f"{GATED},lr", "--ensembles", "dem"]
