@@ -10,7 +10,7 @@ import regex
 
 from dem.corpora.arabic.names import KINSHIP, name_form
 from dem.corpora.arabic.spelling import normalise
-from dem.corpora.arabic.usage import NameContexts, Usage
+from dem.corpora.arabic.usage import NameContexts, Usage, takes_own_ba
 from dem.corpora.grouping import grouped
 from dem.corpora.notes import without_notes
 from dem.corpora.passages import Entity, Passage
@@ -93,6 +93,8 @@ class Clitics:
         word = words[0]
         by_names = self.leaving_a_name(label, words)
         for reading in readings(word):
+            if takes_own_ba(*reading):
+                continue
             if reading in by_names:
                 is_sound = self._outweighs_the_whole(label, word, reading)
             else:

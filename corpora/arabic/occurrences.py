@@ -12,6 +12,7 @@ from dem.corpora.arabic.clitics import RARE_PREFIXES, Clitics, readings
 from dem.corpora.arabic.headings import Named, word_key
 from dem.corpora.arabic.names import KINSHIP
 from dem.corpora.arabic.spelling import KEYBOARD_LETTERS, normalise, undiacritised
+from dem.corpora.arabic.usage import takes_own_ba
 from dem.corpora.meanings import GROUP, meaning_of
 from dem.corpora.passages import Passage
 from dem.corpora.tokenize import tokenize
@@ -165,7 +166,7 @@ class NameFinder:
         if self._clitics.split(label, token)[0] == len(prefix):
             return True
         shortest = 4 if prefix in RARE_PREFIXES else 3
-        return len(base) >= shortest and not self._is_own_word(token)
+        return len(base) >= shortest and not self._is_own_word(token) and not takes_own_ba(prefix, base)
 
     def _is_own_word(self, word: str) -> bool:
         """Whether the text uses it where it can have no clitic and no accusative ending."""

@@ -17,15 +17,22 @@ _GOVERNORS = frozenset(
 )
 # A place after one of these needs a preposition.
 _HAPPENINGS = frozenset(["توفي", "مات", "ولد", "دفن", "سمع", "قتل", "اقام", "استشهد", "مولده", "وفاته"])
-# Places whose own first letter is ب, so that in سمع بدمشق وبغداد the preposition is not repeated.
+# Places whose own first letter is ب, so that in سمع بدمشق وبغداد the preposition is not repeated,
+# and بروسيا, Prussia, is not Russia.
 OWN_BA = frozenset(
     normalise(name)
     for name in """
         بغداد بغداذ بخارى بخارا بلخ بصرى بعلبك بيروت بيت بلاد بلد باب بر بحر برقة بجاية بلنسية بطليوس باجة
         بسطام بست بيهق بوشنج بغشور بيكند بروجرد برذعة بردعة بدليس بالس بانياس بيسان بلبيس بولاق بوصير بابل
         بدر بزاعة بهسنا بغراس برصا بورصة بونة بسكرة بياسة بسطة بجانة بلرم بادغيس باخرز بذخشان باميان بعقوبا
+        بروسيا بروسية بروسة باريس باريز برلين بريطانيا بلجيكا بلغاريا بولونيا بافاريا بنغازي بمباي
     """.split()  # noqa: SIM905
 )
+
+
+def takes_own_ba(prefix: str, base: str) -> bool:
+    """Whether reading a word as these two would cut a known place's first letter off."""
+    return prefix.endswith("ب") and normalise(f"ب{base}") in OWN_BA
 
 
 def _follows_a_happening(prose: str, start: int) -> bool:
