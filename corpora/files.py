@@ -34,10 +34,15 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
         raise DemError(f"There is no encoding named {encoding!r}.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise DemError(
-            f"{path}, line {line}: this is not {encoding} text. "
-            f"Name its encoding, such as {option('encoding', 'cp1256')} or utf-16."
-        ) from None
+        raise wrong_encoding(path, line, encoding) from None
+
+
+def wrong_encoding(source: object, line: int, encoding: str) -> DemError:
+    return DemError(
+        f"{source}, line {line}: this is not {encoding} text. "
+        f"Name its encoding, such as {option('encoding', 'cp1256')} or utf-16. "
+        "That holds for all the files given with it, so give it apart from any in another encoding."
+    )
 
 
 def sha256(path: Path) -> str:

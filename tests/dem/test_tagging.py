@@ -235,7 +235,8 @@ def test_an_error_leaves_no_output(tag, tmp_path, monkeypatch, out):
     monkeypatch.setattr(sources, "CHUNK", 20)  # so that the fault is met only after work has begun
     write(tmp_path / "z.txt", "a" * 99 + "\nزيد", "cp1256")
     before = set(tmp_path.rglob("*"))
-    assert "z.txt, line 2" in tag("a.txt", "z.txt", "--out", out, fails=True).output
+    message = tag("a.txt", "z.txt", "--out", out, fails=True).output
+    assert "z.txt, line 2" in message and "give it apart" in message
     assert set(tmp_path.rglob("*")) == before
 
 

@@ -19,11 +19,11 @@ from dem.corpora.alignment import loss_notes
 from dem.corpora.arguments import file_and_column
 from dem.corpora.detection import BINARY, DOCUMENTS, FORMATS, OCR, format_by_opening, format_of, refuse_unread
 from dem.corpora.errors import DemError, require_known
+from dem.corpora.files import wrong_encoding
 from dem.corpora.formats import markdown, ocr, plain_text
 from dem.corpora.formats.layouts import holds_tagged_tokens
 from dem.corpora.formats.limits import refuse_binary
 from dem.corpora.guard import note_input
-from dem.corpora.options import option
 from dem.corpora.passages import Losses, Passage
 from dem.corpora.reading import read_texts
 from dem.corpora.run_on import joined
@@ -116,10 +116,7 @@ def _decoded(file: IO[bytes], encoding: str, name: str) -> Iterator[str]:
             yield text
     except UnicodeError as error:
         line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
-        raise DemError(
-            f"{name}, line {line}: this is not {encoding} text. "
-            f"Name its encoding, such as {option('encoding', 'cp1256')} or utf-16."
-        ) from None
+        raise wrong_encoding(name, line, encoding) from None
 
 
 def _with_scans_bound(sources: Sequence[BookFile]) -> list[BookFile]:
